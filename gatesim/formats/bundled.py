@@ -42,8 +42,10 @@ def bundled_descriptions() -> dict[str, str]:
     """Each name, and the line that describes it. No circuit is built for this."""
     import yaml
 
+    from gatesim.formats.yaml_tree import Loader
+
     texts = {name: bundled_path(name).read_bytes() for name in bundled_names()}
-    return {name: yaml.load(text, yaml.CBaseLoader)["description"] for name, text in texts.items()}
+    return {name: yaml.load(text, Loader)["description"] for name, text in texts.items()}
 
 
 def _other_meaning(word: str) -> str | None:

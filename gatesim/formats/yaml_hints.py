@@ -120,7 +120,7 @@ def _slip_on(at: Place) -> Problem | None:
 
 
 def _forbidden_character(error: Any, source: Source) -> Problem:
-    before = Source("", source.text.encode()[: error.position].decode(errors="ignore")).lines
+    before = Source("", source.text.partition(chr(error.character))[0]).lines
     at = Place(source, len(before), len(before[-1]) + 1)
     message = f"YAML does not allow the character U+{error.character:04X}"
     return Problem(message, at, "Remove it, and check that this is a text file.")

@@ -30,6 +30,9 @@ from gatesim.formats.yaml_hints import (
 from gatesim.model import limits
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem, Source, suggestion
 
+Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+"""PyYAML may be built without libyaml. Its own parser gives the same events, more slowly."""
+
 _STARTS_AS_JSON = re.compile(r'\s*\{\s*"')
 _TWO_HALVES = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
 
@@ -91,7 +94,7 @@ def parse(data: bytes, path: str) -> tuple[Item, list[Problem]]:
     stream.name = source  # Every mark carries its stream's name, and so can quote its line.
     composer = _Composer()
     try:
-        documents = composer.compose(iter(yaml.CBaseLoader(stream).get_event, None))
+        documents = composer.compose(iter(Loader(stream).get_event, None))
     except yaml.YAMLError as error:
         problem = syntax_problem(error, source)
         earlier = [p for p in composer.problems if p.at and problem.at and p.at[1] < problem.at[1]]

@@ -216,6 +216,20 @@ class Circuit:
     def __hash__(self) -> int:
         return hash((self.inputs, self.outputs, len(self.graph)))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """`pickle` and `deepcopy` recurse, so they get the sub-circuits first, innermost first."""
+        inner: list[Circuit] = []
+        level = [self]
+        while level:
+            parts = (part for circuit in level for part in circuit.parts.values())
+            level = list({id(p.circuit): p.circuit for p in parts if type(p) is Instance}.values())
+            inner = level + inner
+        return _restored, (inner, self.graph)
+
     def __repr__(self) -> str:
         sizes = len(self.inputs), len(self.neuron_names), len(self.outputs)
         return "<Circuit {}: {} in, {} neurons, {} out>".format(self.name, *sizes)
+
+
+def _restored(sub_circuits: list[Circuit], graph: Graph) -> Circuit:
+    return Circuit(graph)

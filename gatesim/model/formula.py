@@ -238,6 +238,8 @@ class _Parser:
             return self._call(token)
         if token.kind == "word" and _NUMBER.fullmatch(token.text):
             return self._number(token)
+        if token.symbol in ("true", "false") and not self._is_known(token.text):
+            return self._add(Term("number", value=int(token.symbol == "true"), offset=token.offset))
         if token.kind == "word" and ".." in token.text and not self._is_known(token.text):
             self._fail(
                 f"`{token.text[:40]}` looks like a range, and one name belongs here",

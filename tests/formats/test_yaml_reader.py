@@ -1,5 +1,7 @@
 import json
 import math
+import subprocess
+import sys
 from fractions import Fraction
 from itertools import product
 
@@ -287,3 +289,13 @@ def test_null_in_quotes_is_text_and_is_saved_so():
     text = 'name: "null"\ninputs: [null]\nnodes: {y: {weights: {null: 1}, label: "null"}}'
     circuit = loads(dumps(loads(text)))
     assert (circuit.name, *circuit.inputs, circuit.neuron("y").label) == ("null",) * 3
+
+
+def test_pyyaml_without_libyaml():
+    script = (
+        "import sys; sys.modules['yaml._yaml'] = None\n"
+        "import gatesim, yaml\n"
+        "print(yaml.__with_libyaml__, gatesim.dumps('adder4'))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == f"False {dumps('adder4')}\n"

@@ -57,6 +57,17 @@ def test_copies(name, clone):
     assert dumps(clone(circuit)) == text
 
 
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda c: pickle.loads(pickle.dumps(c))])
+def test_copies_at_the_deepest_nesting(clone):
+    use = "{{inputs: [a], nodes: {{y: {{use: c{}, inputs: [a]}}}}}}"
+    levels = "".join(f"  c{i}: {use.format(i - 1)}\n" for i in range(1, 100))
+    circuit = loads(
+        "inputs: [a]\nnodes: {y: {use: c99, inputs: [a]}}\n"
+        f"circuits:\n  c0: {{inputs: [a], nodes: {{y: not a}}}}\n{levels}"
+    )
+    assert dumps(clone(circuit)) == dumps(circuit)
+
+
 def test_an_error_survives_pickling():
     with pytest.raises(CircuitError) as caught:
         loads("nodes: {y: a, z: b}")

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 from random_circuits import plain_bits
 
-from gatesim import CircuitError, from_formula
+from gatesim import CircuitError, from_formula, loads
 from gatesim.model.formula import least_names, least_size, names_in, parse_arithmetic, parse_logic
 
 BUSES = {"p": ("p1", "p0"), "q": ("q1", "q0")}
@@ -145,3 +145,10 @@ def test_overlapping_ranges_count_once():
 def test_a_misplaced_range_does_not_become_an_input(text):
     with pytest.raises(CircuitError, match="looks like a range, and one name belongs here"):
         from_formula(text)
+
+
+def test_true_and_false_are_constants_unless_a_signal_has_the_name():
+    assert plain_bits(from_formula("a or False")) == ["01"]
+    assert plain_bits(from_formula("and(a, TRUE) xor true")) == ["10"]
+    assert from_formula("a or `false`").inputs == ("a", "false")
+    assert plain_bits(loads("inputs: [true]\nnodes: {y: true and True}")) == ["01"]
