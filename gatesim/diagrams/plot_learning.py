@@ -10,7 +10,13 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from gatesim.diagrams.plot_figure import COLOURS, INK, Plot, settle, styled
 from gatesim.diagrams.plot_plane import plane_of
-from gatesim.diagrams.plot_regions import MOST_PANELS, draw_regions, panel_figure, shortened
+from gatesim.diagrams.plot_regions import (
+    MOST_PANELS,
+    add_legend,
+    draw_regions,
+    panel_figure,
+    shortened,
+)
 from gatesim.formats.labelled_rows import LabelledRows
 from gatesim.formats.targets import Target
 from gatesim.model.circuit import Circuit
@@ -81,7 +87,7 @@ def _draw_curves(axes: Axes, curves: Curves) -> None:
         for values, colour in zip(curves.values.values(), cycle(COLOURS))
     ]
     if 1 < len(lines) <= len(COLOURS):
-        axes.legend(lines, [shortened(name) for name in curves.values])
+        add_legend(axes, list(zip(lines, map(shortened, curves.values), strict=True)))
     axes.set(title="Learning curve", xlabel="Epoch", ylabel=curves.quantity)
     axes.set_xlim(0, 1.03 * max(longest, 1))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))

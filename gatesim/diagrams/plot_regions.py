@@ -68,9 +68,15 @@ def draw_regions(
     key += _draw_lines(axes, plane, plane.lines(circuit, answer.signals))
     _frame(axes, circuit, answer, plane)
     if key:
-        handles, labels = zip(*key, strict=True)
         beside = (1.02, 1) if answer.classes else (1.22, 1)
-        axes.legend(handles, labels, loc="upper left", bbox_to_anchor=beside, borderaxespad=0)
+        add_legend(axes, key, loc="upper left", bbox_to_anchor=beside, borderaxespad=0)
+
+
+def add_legend(axes: Axes, key: Key, **place: Any) -> None:
+    """Before matplotlib 3.10, a label that starts with `_` is dropped unless it is set later."""
+    legend = axes.legend([handle for handle, _ in key], [""] * len(key), **place)
+    for text, (_, label) in zip(legend.get_texts(), key, strict=True):
+        text.set_text(label)
 
 
 def _points(
@@ -103,10 +109,10 @@ def _tint(number: int, strength: float = 0.22) -> str:
 
 def _shade_classes(axes: Axes, answer: Answer, x: Array, y: Array, values: Array) -> None:
     if answer.activation in ("sigmoid", "tanh"):  # Paler where the neuron is less sure.
-        shades = LinearSegmentedColormap.from_list("", [_tint(0, 0.28), "white", _tint(1, 0.28)])
-        low, high = RANGES[answer.activation]
-        bands = np.linspace(low - 1e-9, high + 1e-9, 11)
-        axes.contourf(x, y, values[0], bands, cmap=shades).set_rasterized(True)
+        tints = [_tint(0, 0.28), "white", _tint(1, 0.28)]
+        shades = LinearSegmentedColormap.from_list("", tints)
+        scale, extent = Normalize(*RANGES[answer.activation]), (x[0], x[-1], y[0], y[-1])
+        axes.imshow(values[0], shades, scale, aspect="auto", origin="lower", extent=extent)
         leads = [values[0] - high_above(answer.activation)]
     elif answer.activation == "softmax":
         scores = np.log(np.maximum(values, 1e-300))
