@@ -7,6 +7,8 @@ import highspy
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gatesim.model.waiting import wait_until
+
 Floats = NDArray[np.float64]
 
 _SOLVER_THREAD = threading.Lock()
@@ -56,14 +58,20 @@ class LinearProgram:
 
     def _run_interruptibly(self) -> None:
         """Python sees Ctrl-C only while HiGHS is in another thread, of which highspy allows one."""
-        with _SOLVER_THREAD:
+        wait_until(lambda seconds: _SOLVER_THREAD.acquire(timeout=seconds))
+        try:
             self.highs.HandleUserInterrupt = True
-            try:
-                self.highs.startSolve().join()
-            finally:
-                self.highs.cancelSolve()
-                self.highs.wait()
-                self.highs.HandleUserInterrupt = False  # Its callback is a reference cycle.
+            self.highs.startSolve()
+            wait_until(self._has_stopped)
+        finally:
+            self.highs.cancelSolve()
+            wait_until(self._has_stopped)
+            self.highs.HandleUserInterrupt = False  # Its callback is a reference cycle.
+            _SOLVER_THREAD.release()
+
+    def _has_stopped(self, seconds: float) -> bool:
+        stopped, _ = self.highs.wait(seconds)
+        return bool(stopped)
 
 
 def least_of(scores: NDArray[Any], count: int) -> NDArray[np.intp]:

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Mapping
 
 from gatesim.model.errors import CircuitError
+from gatesim.model.waiting import run_program
 
 _NO_LIBRARY = 77
 _BUNDLED = f"""
@@ -31,8 +32,7 @@ def run_graphviz(
     """Use the Graphviz in pygraphviz's wheel or, if that cannot load, the system's `dot`."""
 
     def run(*command: str) -> subprocess.CompletedProcess[bytes]:
-        variables = {**os.environ, **(environment or {})}
-        return subprocess.run(command, input=source.encode(), capture_output=True, env=variables)
+        return run_program(command, source.encode(), {**os.environ, **(environment or {})})
 
     # -P keeps the user's own .py files from standing in for modules.
     done = run(sys.executable, "-P", "-c", _BUNDLED, engine, format)

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from gatesim.engine.program import Program
 from gatesim.model.circuit import Circuit
 from gatesim.model.graph import raw_tables
+from gatesim.model.waiting import wait_for
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -95,8 +96,10 @@ def in_order(
         for item in items:
             pending.append(pool.submit(work, item))
             if len(pending) > threads:
-                yield pending.popleft().result()
+                yield wait_for(pending.popleft()).result()
         while pending:
-            yield pending.popleft().result()
+            yield wait_for(pending.popleft()).result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        for future in pending:
+            wait_for(future)

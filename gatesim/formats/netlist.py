@@ -14,7 +14,7 @@ from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Note, Place, Proble
 from gatesim.model.gates import cube_neuron
 from gatesim.model.neuron import Neuron
 
-_BUS_BIT = re.compile(r"(.+)\[(0|[1-9][0-9]{0,8})\]")
+_BUS_BIT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,8})\]")
 
 
 class Netlist:
@@ -35,6 +35,8 @@ class Netlist:
         """Those of the constants that stand for no value at all."""
         self.is_whole = False
         """Whether the file has the mark that ends it, and so is not cut off."""
+        self.lowest_bit_first = False
+        """Whether the file lists each vector from its least significant bit, as yosys does."""
         self._cut_latches = cut_latches
         self._next_states: list[str] = []
         self._neurons: list[Neuron] = []
@@ -90,7 +92,7 @@ class Netlist:
         builder.state_outputs()
         for name, (_, at) in self.outputs.items():
             builder.add_output(name, outputs[name], at)
-        for bus, members in _buses(inputs, outputs).items():
+        for bus, members in _buses(inputs, outputs, self.lowest_bit_first).items():
             if bus not in builder and bus not in outputs:
                 builder.add_bus(bus, members)
         circuit = builder.build()
@@ -186,14 +188,19 @@ def _is_buffer(gate: Neuron) -> bool:
     return activate(gate, gate.bias) < activate(gate, gate.bias + 1)
 
 
-def _buses(inputs: Collection[str], outputs: Collection[str]) -> dict[str, list[str]]:
-    """Ports such as `a[0]` to `a[7]`, all in or all out, with no gap. The highest index leads."""
+def _buses(
+    inputs: Collection[str], outputs: Collection[str], lowest_bit_first: bool
+) -> dict[str, list[str]]:
+    """Ports such as `a[0]` to `a[7]`, all in or all out, with no gap.
+
+    The highest index is the most significant bit, unless the order of the ports says which is.
+    """
     groups: dict[str, dict[int, str]] = {}
     for port in (*inputs, *outputs):
         if match := _BUS_BIT.fullmatch(port):
             groups.setdefault(match[1], {})[int(match[2])] = port
     return {
-        bus: [bits[index] for index in sorted(bits, reverse=True)]
+        bus: [bits[index] for index in reversed(bits if lowest_bit_first else sorted(bits))]
         for bus, bits in groups.items()
         if 1 < len(bits) == max(bits) - min(bits) + 1
         and any(all(port in side for port in bits.values()) for side in (inputs, outputs))

@@ -7,8 +7,9 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatesim.engine.exhaustive import Runner
-from gatesim.engine.lowering import lower, obstacle
+from gatesim.engine.lowering import lower_into, obstacle
 from gatesim.engine.planning import repays_lowering
+from gatesim.engine.program import Logic, Program
 from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Number
 from gatesim.model.progress import Progress, unreported
@@ -22,16 +23,19 @@ _BLOCK_CELLS = 2**19
 
 
 class Sweep(NamedTuple):
-    """Some rows of a circuit. Row numbers count over the inputs that are not fixed."""
+    """Some rows of a circuit. Row numbers count over the `free` inputs, in that order."""
 
     circuit: Circuit
     fixed: Mapping[str, Number]
+    free: Sequence[str]
     rows: range
     progress: Progress
 
-    @property
-    def free(self) -> list[str]:
-        return [name for name in self.circuit.inputs if name not in self.fixed]
+    def program(self, signals: Sequence[str]) -> Program:
+        logic = Logic(len(self.free))
+        inputs = dict(zip(self.free, logic.inputs, strict=True))
+        literals = lower_into(logic, self.circuit, inputs, signals, self.fixed)
+        return logic.program([literals[signal] for signal in signals])
 
     def is_boolean(self, signals: Sequence[str]) -> bool:
         """Whether a Boolean program is a way to these signals, and the quicker one."""
@@ -42,8 +46,7 @@ class Sweep(NamedTuple):
     def packed(self, signals: Sequence[str]) -> Iterator[Packed]:
         """Where each signal is high."""
         if self.is_boolean(signals):
-            program = lower(self.circuit, signals, self.fixed)
-            blocks = cut_to(self.rows, Runner(program, self.rows).chunks())
+            blocks = cut_to(self.rows, Runner(self.program(signals), self.rows).chunks())
         else:
             blocks = self._packed_numbers(signals)
         done = 0

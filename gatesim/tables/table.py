@@ -8,7 +8,6 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from gatesim.engine.exhaustive import Runner, bit_count, count_high
-from gatesim.engine.lowering import lower
 from gatesim.formats.files import FilePath, whole_file
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.formats.suffixes import format_of
@@ -48,7 +47,10 @@ def truth_table(
     """
     circuit = as_circuit(circuit)
     values = some_inputs(circuit, fixed or {})
-    free = [name for name in circuit.inputs if name not in values]
+    inputs, outputs = input_columns(circuit, buses), output_columns(circuit, buses, hidden)
+    # The rows count upward in the input columns, whatever the order of a bus's bits as ports.
+    in_order = dict.fromkeys(signal for column in inputs for signal in column.signals)
+    free = [name for name in in_order if name not in values]
     if real := [name for name in free if not circuit.levels(name)]:
         raise CircuitError(
             f"a truth table cannot list every value of a real input: {listing(real)}",
@@ -61,8 +63,7 @@ def truth_table(
             "the rows must be one or more consecutive rows of the table",
             fix=f"It has 2^{len(free)} rows, counted from 0; STOP is one past the last row wanted.",
         )
-    sweep = Sweep(circuit, values, chosen, progress)
-    inputs, outputs = input_columns(circuit, buses), output_columns(circuit, buses, hidden)
+    sweep = Sweep(circuit, values, free, chosen, progress)
     return TruthTable(sweep, inputs, outputs, limited=rows is None)
 
 
@@ -121,8 +122,7 @@ class TruthTable:
         result = np.empty((len(signals), (self.row_count + 7) // 8), np.uint8)
         sweep = self._sweep
         if self._is_whole(signals):
-            program = lower(sweep.circuit, signals, sweep.fixed)
-            for chunk in Runner(program).chunks(into=result.reshape(-1).data):
+            for chunk in Runner(sweep.program(signals)).chunks(into=result.reshape(-1).data):
                 sweep.progress(chunk.start + chunk.rows, self.row_count)
         else:
             for output, start, bits in self._pieces(signals):
@@ -135,7 +135,7 @@ class TruthTable:
         sweep, columns = self._sweep, self._signal_columns()
         signals = [column.signals[0] for column in columns]
         if self._is_whole(signals):
-            totals = count_high(lower(sweep.circuit, signals, sweep.fixed), sweep.progress)
+            totals = count_high(sweep.program(signals), sweep.progress)
         else:
             totals = [0] * len(signals)
             for output, _, bits in self._pieces(signals):
