@@ -57,7 +57,11 @@ def as_circuit(network: Network, inputs: Sequence[str], spec: Circuit, bounds: B
 
 
 def meets(circuit: Circuit, bounds: Bounds) -> bool:
-    return all(bounds.allow(neuron.weights.values()) for neuron in circuit.neurons())
+    """Whether the weights, as they are written, are whole numbers within the bounds."""
+    return all(
+        bounds.allow(neuron.weights.values()) and all(w % 1 == 0 for w in neuron.weights.values())
+        for neuron in circuit.neurons()
+    )
 
 
 class _Writer:

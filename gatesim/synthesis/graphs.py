@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,9 @@ def table_graphs(function: Function, most_gates: int) -> list[Program]:
 
 
 def rewritten(graph: Program, shallow: bool) -> Program:
-    """An AND graph made smaller, or shallower, by aigverse."""
+    """An AND graph made smaller, or shallower, by aigverse; unchanged where that is missing."""
+    if not find_spec("aigverse"):  # It has no wheel for some platforms.
+        return graph
     from aigverse import algorithms
     from aigverse.networks import AigIndexList
 

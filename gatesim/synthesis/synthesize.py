@@ -101,8 +101,8 @@ def synthesize(
 def _written(job: Job, found: Found, single: bool) -> tuple[Circuit, bool]:
     """The circuit, and whether it is minimal.
 
-    The methods see bits and whole weights. A source with fractions, or with both bits and bipolar
-    signals, can meet a bound on weights in ways that they do not consider.
+    The methods see bits and whole weights. A source with both bits and bipolar signals can meet a
+    bound on weights in ways that they do not consider.
     """
     spec = job.spec
     circuit = as_circuit(found.network, job.function.inputs, spec, found.bounds)

@@ -1,5 +1,6 @@
 import random
 import subprocess
+import sys
 
 import pytest
 from functions import agrees, all_weights, from_bits, largest_fanin, rows_of
@@ -21,6 +22,13 @@ def as_gates(name, folder):
 def test_adders_take_two_neurons_a_bit(name, most, tmp_path):
     result = gatesim.synthesize(as_gates(name, tmp_path))
     assert result.neurons <= most and largest_fanin(result.circuit) <= 8 and not result.minimal
+
+
+def test_aigverse_is_not_needed(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "aigverse", None)
+    spec = as_gates("multiplier4", tmp_path)
+    for optimize in ("size", "depth"):
+        assert plain_bits(gatesim.synthesize(spec, optimize=optimize).circuit) == plain_bits(spec)
 
 
 def test_depth_comes_first_when_asked(tmp_path):

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 from functions import all_weights
-from random_circuits import plain_rows, random_circuit
+from random_circuits import plain_bits, plain_rows, random_circuit
 
 import gatesim
 from gatesim.engine.exact import trace
@@ -50,11 +50,13 @@ def test_hidden_names_avoid_the_ports():
     assert circuit.neuron_names == ("h3", "y")
 
 
-def test_a_source_whose_fractions_meet_the_bounds_is_not_outgrown():
-    spec = gatesim.loads(
-        "inputs: [a, b, c]\nnodes: {y: {weights: {a: 1, b: .5, c: .5}, bias: -1.2}}"
-    )
-    assert gatesim.synthesize(spec, max_weight=1).circuit == spec
+@pytest.mark.parametrize("weights", ["{a: .2, b: .1, c: .1}", "{a: 1/2, b: 1/4, c: 1/4}"])
+def test_the_bound_is_on_whole_weights_whatever_the_source_has(weights):
+    node = f"{{weights: {weights}, threshold: {0.15 if '.' in weights else 0.3}}}"
+    spec = gatesim.loads(f"inputs: [a, b, c]\nnodes: {{y: {node}}}")
+    result = gatesim.synthesize(spec, max_weight=1)
+    assert result.neurons == 2 and {*all_weights(result.circuit)} <= {-1, 1}
+    assert plain_bits(result.circuit) == ["00011111"]
 
 
 def test_progress_only_rises():
