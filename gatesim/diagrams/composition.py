@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from gatesim.analysis.gate_names import gate_name
@@ -16,6 +15,7 @@ from gatesim.diagrams.lettering import (
     subscripted,
     wrapped,
 )
+from gatesim.diagrams.subscripts import numbered, subscript
 from gatesim.engine.exact import Trace, trace, weighted_sum
 from gatesim.model.circuit import Circuit, Instance
 from gatesim.model.errors import listing
@@ -69,7 +69,7 @@ class _Composer:
             for layer, units in circuit.layers.items()
             for unit, name in zip(units, circuit.classes.get(layer, ()), strict=False)
         }
-        self.weight_numbers, self.bias_numbers = count(), count()
+        self.numbers = numbered(self.neurons) if options.symbolic else {}
 
     def compose(self) -> Figure:
         for name in self.circuit.inputs:
@@ -196,17 +196,18 @@ class _Composer:
         self.ends[name] = End(node)
         if not self.options.bias_inside:
             tail = End(bias or self._add_one(cluster, above=node))
-            self._add_weight(tail, None, name, neuron.bias, dense)
+            self._add_weight(tail, None, name, neuron.bias, dense, self._symbol("b", name))
+        numbers = numbered(neuron.weights) if self.options.symbolic else {}
         for source, weight in neuron.weights.items():
-            self._add_weight(self.ends[source], source, name, weight, dense)
+            symbol = self._symbol("w", name, numbers[source]) if numbers else ""
+            self._add_weight(self.ends[source], source, name, weight, dense, symbol)
         return node
 
     def _add_weight(
-        self, tail: End, source: str | None, name: str, weight: Number, dense: bool
+        self, tail: End, source: str | None, name: str, weight: Number, dense: bool, symbol: str
     ) -> None:
         if self.options.symbolic:
-            symbol = f"w{next(self.weight_numbers)}" if source else self._bias_symbol("b")
-            label = exact = subscripted(symbol)
+            label = exact = symbol
         else:
             label = "" if dense else number_text(weight, self.options.digits)
             exact = exact_text(weight)
@@ -223,8 +224,10 @@ class _Composer:
         )
         self.figure.edges.append(edge)
 
-    def _bias_symbol(self, letter: str) -> str:
-        return letter if len(self.neurons) == 1 else f"{letter}{next(self.bias_numbers)}"
+    def _symbol(self, letter: str, neuron: str, *source: int) -> str:
+        """The neuron's number comes first, unless it is the only one: w₁₂ is a row and a column."""
+        own = [self.numbers[neuron]] if len(self.numbers) > 1 else []
+        return letter + subscript(*own, *source)
 
     def _lines(self, neuron: Neuron, dense: bool) -> Iterator[Line]:
         name = self.homes[neuron.name][1] if neuron.name in self.homes else neuron.name
@@ -244,11 +247,11 @@ class _Composer:
         """A threshold with its comparison; or the bias, of a neuron that has no threshold."""
         symbolic, digits = self.options.symbolic, self.options.digits
         if neuron.activation in LEVELS:
-            symbol = subscripted(self._bias_symbol("θ"))
+            symbol = self._symbol("θ", neuron.name)
             threshold = symbol if symbolic else number_text(-neuron.bias, digits)
             return f"{'≥' if neuron.fire_on_tie else '>'} {threshold}"
         if symbolic:
-            return subscripted(f"+ {self._bias_symbol('b')}")
+            return f"+ {self._symbol('b', neuron.name)}"
         return equation("b", number_text(neuron.bias, digits))
 
     def _cluster(self, neuron: Neuron) -> str | None:

@@ -15,6 +15,8 @@ from gatesim.diagrams.themes import Stroke, Theme, weight_stroke
 
 Attributes = dict[str, str]
 
+_LONGEST_TEXT = 1000  # Graphviz refuses a string of 16,384 bytes, and `&` takes five.
+
 _quoted = lru_cache(maxsize=256, typed=True)(quote)  # `literal` marks its text by its type.
 
 
@@ -35,14 +37,14 @@ def dot_source(figure: Figure, theme: Theme) -> str:
             "ranksep": "0.6",
             "newrank": "true",
             "bgcolor": theme.paper,
-            "tooltip": literal(figure.title),
+            "tooltip": _tooltip(figure.title),
         },
         node_attr={**font, "fontsize": "13", "style": "filled", "color": theme.ink},
         edge_attr={**font, "fontsize": "11", "arrowsize": "0.6"},
     )
     nodes = {n.id: Member(n.cluster, _node_attributes(n, theme)) for n in figure.nodes.values()}
     frame = {"style": "rounded", "color": theme.faint, "labeljust": "l", "fontsize": "11"}
-    add_nodes(graph, figure, nodes, lambda label: {**frame, "label": literal(label)})
+    add_nodes(graph, figure, nodes, lambda label: {**frame, "label": literal(_cut(label))})
     largest = figure.largest_weight()
     for edge in figure.edges:
         stroke = weight_stroke(edge.weight, largest, theme)
@@ -55,6 +57,15 @@ def literal(text: str) -> str:
     """Text in which DOT finds no escape, entity or HTML. A new line stays one."""
     escaped = graphviz.escape(text).replace("&", "&amp;").replace("\n", "\\n")
     return cast(str, graphviz.nohtml(escaped))
+
+
+def _tooltip(text: str) -> str:
+    """Graphviz undoes the backslashes of a tooltip twice."""
+    return literal(_cut(text).replace("\\", "\\\\"))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 
 
 def add_nodes(
@@ -99,7 +110,7 @@ def _add_column(graph: graphviz.Digraph, names: Sequence[str], rank: str) -> Non
 
 def _node_attributes(node: Node, theme: Theme) -> Attributes:
     text = "\n".join(filter(None, [*(line.text for line in node.lines), node.caption]))
-    common = {"label": literal(text), "tooltip": literal(node.tooltip), "fillcolor": theme.paper}
+    common = {"label": literal(text), "tooltip": _tooltip(node.tooltip), "fillcolor": theme.paper}
     size = {"width": "0.4", "height": "0.4"}
     own = {
         "input": {"shape": "box", "style": "filled,rounded", **size},
@@ -140,7 +151,7 @@ def _box_label(node: Node) -> str:
 
 
 def _html(text: str) -> str:
-    return escape(text).replace("\\", "\\\\")
+    return escape(_cut(text)).replace("\\", "\\\\")
 
 
 def _end(end: End, side: str, compass: str) -> str:
@@ -149,7 +160,7 @@ def _end(end: End, side: str, compass: str) -> str:
 
 def _edge_attributes(edge: Edge, stroke: Stroke, theme: Theme) -> Attributes:
     colour = theme.faint if edge.idle else stroke.colour
-    attributes = {"color": colour, "penwidth": str(stroke.width), "tooltip": literal(edge.tooltip)}
+    attributes = {"color": colour, "penwidth": str(stroke.width), "tooltip": _tooltip(edge.tooltip)}
     if edge.label:
         attributes |= {"label": edge.label, "fontcolor": stroke.colour}
     if stroke.dashed:

@@ -1,5 +1,6 @@
 """Names and numbers as a figure prints them, and the room that they take."""
 
+import math
 import re
 import textwrap
 import unicodedata
@@ -90,7 +91,8 @@ def equation(left: str, number: str) -> str:
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float) -> float:
     """An estimate that needs no font, so that a layout is the same on every machine."""
-    return size * sum(_WIDTHS.get(character) or _usual_width(character) for character in text)
+    # The last digit of a plain sum() of floats depends on the version of Python.
+    return size * math.fsum(_WIDTHS.get(letter) or _usual_width(letter) for letter in text)
 
 
 def _usual_width(character: str) -> float:

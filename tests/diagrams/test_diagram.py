@@ -1,12 +1,18 @@
+import math
+import operator
 import re
+import sys
 import xml.etree.ElementTree as ET
+from functools import reduce
 
 import pygraphviz
 import pytest
+import yaml
 from drawings import ODD_NAMES, SVG, dense, groups, oddly_named, picture, texts, tooltip
 
 import gatesim
 from gatesim.diagrams.graphviz_process import run_graphviz
+from gatesim.diagrams.lettering import text_width
 
 XOR_WEIGHTS = {
     ("x0", "n0"): "−0.5",
@@ -78,6 +84,42 @@ def test_symbolic_gives_the_classic_picture():
     assert weights(svg) == {(None, "y"): "b", ("x0", "y"): "w₀", ("x1", "y"): "w₁"}
     assert node_texts(svg, "node") == [["x₀"], ["x₁"], ["1"], ["y"]]
     assert len(set(weights(picture("xor", symbolic=True)).values())) == 9
+
+
+@pytest.mark.parametrize(
+    ("inputs", "symbols"),
+    [("x1, x2, x3", "w₁ w₂ w₃"), ("x2, x1, x0", "w₂ w₁ w₀"), ("p, q, r", "w₁ w₂ w₃")],
+)
+def test_a_symbolic_weight_has_the_number_of_its_input(inputs, symbols):
+    circuit = gatesim.loads(f"inputs: [{inputs}]\nnodes:\n  y: and({inputs})")
+    shown = weights(picture(circuit, symbolic=True))
+    assert [shown[name, "y"] for name in circuit.inputs] == symbols.split()
+
+
+def test_among_several_neurons_a_symbolic_weight_has_two_numbers():
+    shown = weights(picture("xor", symbolic=True))
+    assert " ".join(shown[ends] for ends in XOR_WEIGHTS) == "w₀₀ w₀₁ b₀ w₁₀ w₁₁ b₁ w₂₀ w₂₁ b₂"
+    assert weights(picture(dense(12, 2), symbolic=True))["x11", "h0.1"] == "w₁,₁₁"
+
+
+def test_the_svg_does_not_depend_on_how_python_sums_floats(monkeypatch):
+    """Python 3.12's sum() makes up for rounding, and 3.11's does not."""
+
+    def drawn(total):
+        text_width.cache_clear()
+        for name, module in list(sys.modules.items()):
+            if name.startswith("gatesim.diagrams."):
+                monkeypatch.setattr(module, "sum", total, raising=False)
+        return [gatesim.draw(name).render("svg") for name in ("xor", "not", "mcculloch_pitts")]
+
+    def plain(numbers):
+        return reduce(operator.add, numbers, 0)
+
+    def compensated(numbers):
+        numbers = list(numbers)
+        return math.fsum(numbers) if isinstance(plain(numbers), float) else plain(numbers)
+
+    assert drawn(plain) == drawn(compensated)
 
 
 def test_colour_shows_the_sign_and_width_the_size():
@@ -181,6 +223,23 @@ def test_odd_names_stay_literal_in_dot(expand):
     for name in ODD_NAMES[:-1]:  # The last is long enough to be wrapped.
         assert shown.count(name) == (1 if expand else 2), name
     assert "<b>&lt;</b>" in shown
+
+
+def test_odd_names_stay_literal_in_dot_tooltips():
+    svg = ET.fromstring(run_graphviz(gatesim.draw(oddly_named()).source, "dot", "svg"))
+    shown = {link.get("{http://www.w3.org/1999/xlink}title") for link in svg.iter(f"{SVG}a")}
+    assert {f"input {name}" for name in ODD_NAMES} <= shown
+    assert {f"{name} → <i>.{name}" for name in ODD_NAMES} <= shown
+
+
+@pytest.mark.parametrize("expand", [False, True])
+def test_graphviz_reads_dot_with_very_long_names(expand):
+    long = "é&" * 9000
+    inner = {"inputs": [long], "nodes": {"q": {"weights": {long: 1}, "label": long}}}
+    nodes = {long + "y": {"use": "inner", "inputs": [long]}}
+    whole = {"name": long, "inputs": [long], "circuits": {"inner": inner}, "nodes": nodes}
+    circuit = gatesim.loads(yaml.safe_dump(whole))
+    assert b"</svg>" in run_graphviz(gatesim.draw(circuit, expand=expand).source, "dot", "svg")
 
 
 def test_the_edge_limit_is_for_pictures_and_can_be_lifted():
