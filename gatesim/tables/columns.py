@@ -12,34 +12,41 @@ class Column(NamedTuple):
     name: str
     signals: tuple[str, ...]
     role: Literal["signal", "bus", "class"] = "signal"
+    dont_cares: tuple[str | None, ...] = ()
+    """For each signal, the one in `circuit.dont_care` that frees it. Empty if there are none."""
 
 
 def input_columns(circuit: Circuit, buses: bool) -> list[Column]:
-    return _columns(circuit, {name: name for name in circuit.inputs}, buses)
+    return _columns(circuit, {name: name for name in circuit.inputs}, buses, {})
 
 
 def output_columns(circuit: Circuit, buses: bool, hidden: bool) -> list[Column]:
     """The hidden neurons if they are wanted, then the outputs, then the classes."""
     shown = set(circuit.output_signals.values())
     inner = {name: name for name in circuit.neuron_names if name not in shown} if hidden else {}
+    dont_cares = circuit.dont_care.output_signals if circuit.dont_care else {}
     return [
-        *_columns(circuit, {**inner, **circuit.output_signals}, buses),
+        *_columns(circuit, {**inner, **circuit.output_signals}, buses, dont_cares),
         *(Column(c.column, c.signals, "class") for c in circuit.classifiers),
     ]
 
 
-def _columns(circuit: Circuit, signals: Mapping[str, str], buses: bool) -> list[Column]:
+def _columns(
+    circuit: Circuit, signals: Mapping[str, str], buses: bool, dont_cares: Mapping[str, str]
+) -> list[Column]:
     """A column for each name, or for each bus that lies wholly among them, at its first member."""
+
+    def column(name: str, members: Sequence[str], role: Literal["signal", "bus"]) -> Column:
+        freeing = tuple(map(dont_cares.get, members))
+        return Column(name, tuple(signals[m] for m in members), role, freeing * any(freeing))
+
     names_of = {signal: name for name, signal in signals.items()} | {name: name for name in signals}
     whole: dict[str, list[Column]] = {}
     for bus, members in circuit.buses.items() if buses else ():
         if all(member in names_of for member in members):
-            column = Column(bus, tuple(map(circuit.signal, members)), "bus")
-            for member in members:
-                whole.setdefault(names_of[member], []).append(column)
-    columns: Sequence[Column] = [
-        column
-        for name, signal in signals.items()
-        for column in whole.get(name) or [Column(name, (signal,))]
-    ]
+            names = [names_of[member] for member in members]
+            bus_column = column(bus, names, "bus")
+            for name in names:
+                whole.setdefault(name, []).append(bus_column)
+    columns = [c for name in signals for c in whole.get(name) or [column(name, [name], "signal")]]
     return list(dict.fromkeys(columns))

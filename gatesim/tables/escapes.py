@@ -10,19 +10,6 @@ _MARKDOWN = {ord(mark): f"\\{mark}" for mark in "\\`*_[]|~$"} | {
     ord("<"): "&lt;",
     ord(">"): "&gt;",
 }
-_LATEX = {
-    **{mark: f"\\{mark}" for mark in "#$%&_{}"},
-    **{mark: f"{{{mark}}}" for mark in "[]*`-"},  # Alone, these join what is beside them.
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    **{chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)},
-}
-_GREEK_WITH_COMMANDS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 
 
 def for_csv(text: str) -> str:
@@ -40,16 +27,6 @@ def for_json(text: str) -> str:
 
 def for_markdown(text: str) -> str:
     return text.translate(_MARKDOWN)
-
-
-def for_latex(text: str) -> str:
-    """Text that pdfLaTeX takes with no package, Greek letters included."""
-    return "".join(_greek(c) if c in _GREEK_WITH_COMMANDS else _LATEX.get(c, c) for c in text)
-
-
-def _greek(letter: str) -> str:
-    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
-    return f"$\\{name.title() if letter.isupper() else name}$"
 
 
 def screen_width(text: str) -> int:

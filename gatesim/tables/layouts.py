@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gatesim.model.errors import CircuitError
 from gatesim.model.numbers import Value, format_number
-from gatesim.tables import escapes
+from gatesim.tables import escapes, latex
 
 Cell = Value | str
 
@@ -36,6 +36,7 @@ class Layout(NamedTuple):
     """From the escaped and padded names, the number of inputs, and the column widths."""
     for_people: bool = False
     """Columns are aligned, and floats rounded to six places."""
+    dont_care: str = "-"
 
     def spell(self, cell: Cell) -> str:
         if isinstance(cell, str):
@@ -109,20 +110,13 @@ def _latex(names: Sequence[str], inputs: int, widths: Sequence[int]) -> Frame:
     return Frame(head, gaps, "\\end{tabular}\n")
 
 
-def _latex_number(text: str) -> str:
-    digits, _, exponent = text.partition("e")
-    if exponent:
-        return f"${digits} \\times 10^{{{int(exponent)}}}$"
-    return f"${text}$" if text.startswith("-") else text
-
-
 LAYOUTS = {
     "text": Layout(str, str, _text, for_people=True),
     "csv": _separated(","),
     "tsv": _separated("\t"),
-    "json": Layout(escapes.for_json, _json_number, _json),
+    "json": Layout(escapes.for_json, _json_number, _json, dont_care='"-"'),
     "markdown": Layout(escapes.for_markdown, str, _markdown, for_people=True),
-    "latex": Layout(escapes.for_latex, _latex_number, _latex, for_people=True),
+    "latex": Layout(latex.text, latex.number, _latex, for_people=True),
 }
 
 

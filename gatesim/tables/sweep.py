@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,9 +12,10 @@ from gatesim.engine.planning import repays_lowering
 from gatesim.engine.program import Logic, Program
 from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Number
-from gatesim.model.progress import Progress, unreported
+from gatesim.model.progress import Progress
 from gatesim.tables.bits import Packed, cut_to
 from gatesim.tables.columns import Column
+from gatesim.tables.writers import Block, Masked
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -31,32 +32,34 @@ class Sweep(NamedTuple):
     rows: range
     progress: Progress
 
-    def program(self, signals: Sequence[str]) -> Program:
-        logic = Logic(len(self.free))
-        inputs = dict(zip(self.free, logic.inputs, strict=True))
-        literals = lower_into(logic, self.circuit, inputs, signals, self.fixed)
-        return logic.program([literals[signal] for signal in signals])
-
     def is_boolean(self, signals: Sequence[str]) -> bool:
         """Whether a Boolean program is a way to these signals, and the quicker one."""
         if obstacle(self.circuit, signals, self.fixed):
             return False
         return repays_lowering(self.circuit, signals, self.rows.stop - self.rows.start)
 
+    def program(self, signals: Sequence[str], dont_cares: Sequence[str] = ()) -> Program:
+        """The program for the signals, and after them for these signals of `circuit.dont_care`."""
+        logic = Logic(len(self.free))
+        inputs = dict(zip(self.free, logic.inputs, strict=True))
+        outputs: list[int] = []
+        for circuit, wanted in ((self.circuit, signals), (self.circuit.dont_care, dont_cares)):
+            if circuit and wanted:
+                literals = lower_into(logic, circuit, inputs, wanted, self.fixed)
+                outputs += [literals[signal] for signal in wanted]
+        return logic.program(outputs)
+
+    def run(self, program: Program) -> Iterator[Packed]:
+        return self._reported(cut_to(self.rows, Runner(program, self.rows).chunks()))
+
     def packed(self, signals: Sequence[str]) -> Iterator[Packed]:
         """Where each signal is high."""
         if self.is_boolean(signals):
-            blocks = cut_to(self.rows, Runner(self.program(signals), self.rows).chunks())
-        else:
-            blocks = self._packed_numbers(signals)
-        done = 0
-        for block in blocks:
-            yield block
-            done += block.rows
-            self.progress(done, self.rows.stop - self.rows.start)
+            return self.run(self.program(signals))
+        return self._packed_numbers(signals)
 
-    def arrays(self, columns: Sequence[Column]) -> Iterator[list[NDArray[Any]]]:
-        """Blocks of the columns' values."""
+    def arrays(self, columns: Sequence[Column]) -> Iterator[Block]:
+        """Blocks of the columns' values. A column that has don't-cares is `Masked`."""
         from gatesim.engine.numeric import class_columns, evaluate_columns, high_columns
 
         circuit = self.circuit
@@ -65,9 +68,11 @@ class Sweep(NamedTuple):
             for role in ("signal", "bus")
         )
         signals = [*dict.fromkeys([*shown, *bits])]
+        dont_cares = [*dict.fromkeys(s for column in columns for s in column.dont_cares if s)]
         classify = any(column.role == "class" for column in columns)
         direct = not classify and self.is_boolean(signals) and self.fixed.keys().isdisjoint(signals)
-        for rows, known in self._levels(signals if direct else self.free, len(signals)):
+        blocks = self._values(signals if direct else self.free, dont_cares, len(signals))
+        for rows, known, free in blocks:
             if direct:
                 arrays, truths = [known[s] for s in shown], [known[bit] > 0 for bit in bits]
             else:
@@ -76,39 +81,69 @@ class Sweep(NamedTuple):
             values = dict(zip(shown, arrays, strict=True))
             highs = dict(zip(bits, truths, strict=True))
             names = iter(class_columns(circuit, known, rows) if classify else ())
-            yield [next(names) if c.role == "class" else _value(c, values, highs) for c in columns]
+            yield [
+                next(names) if column.role == "class" else _cells(column, values, highs, free)
+                for column in columns
+            ]
 
-    def _levels(self, signals: Sequence[str], width: int) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Blocks, for a table so wide, of the fixed inputs and of signals that a program gives."""
+    def _values(
+        self, signals: Sequence[str], dont_cares: Sequence[str], width: int
+    ) -> Iterator[tuple[int, dict[str, Any], dict[str, Any]]]:
+        """What a program gives, in blocks that suit a table so wide.
+
+        A block is its number of rows, the values of the signals and of the fixed inputs, and a 0 or
+        1 for each of the don't-cares.
+        """
         import numpy as np
 
         most = max(8, _BLOCK_CELLS // (max(width, len(signals)) + 1) // 8 * 8)
-        for rows, columns in self.packed(signals):
+        for rows, columns in self.run(self.program(signals, dont_cares)):
             for start in range(0, rows, most):
                 count = min(most, rows - start)
+                packed = (np.frombuffer(column, np.uint8)[start // 8 :] for column in columns)
+                bits = [np.unpackbits(p, count=count, bitorder="little") for p in packed]
                 known: dict[str, Any] = dict(self.fixed)
-                for signal, column in zip(signals, columns, strict=True):
-                    packed = np.frombuffer(column, np.uint8)[start // 8 :]
-                    bits = np.unpackbits(packed, count=count, bitorder="little").view(np.int8)
-                    known[signal] = 2 * bits - 1 if self.circuit.levels(signal) == (-1, 1) else bits
-                yield count, known
+                for signal, column in zip(signals, bits, strict=False):
+                    high = column.view(np.int8)
+                    known[signal] = 2 * high - 1 if self.circuit.levels(signal) == (-1, 1) else high
+                yield count, known, dict(zip(dont_cares, bits[len(signals) :], strict=True))
 
     def _packed_numbers(self, signals: Sequence[str]) -> Iterator[Packed]:
         import numpy as np
 
         from gatesim.engine.numeric import high_columns
 
-        for rows, known in self._replace(progress=unreported)._levels(self.free, len(signals)):
+        for rows, known, _ in self._values(self.free, (), len(signals)):
             highs = high_columns(self.circuit, known, signals, rows)
             yield Packed(rows, [np.packbits(high, bitorder="little").tobytes() for high in highs])
 
+    def _reported(self, blocks: Iterable[Packed]) -> Iterator[Packed]:
+        done = 0
+        for block in blocks:
+            yield block
+            done += block.rows
+            self.progress(done, self.rows.stop - self.rows.start)
 
-def _value(
-    column: Column, values: Mapping[str, NDArray[Any]], highs: Mapping[str, NDArray[Any]]
-) -> NDArray[Any]:
+
+def _cells(
+    column: Column,
+    values: Mapping[str, NDArray[Any]],
+    highs: Mapping[str, NDArray[Any]],
+    free: Mapping[str, NDArray[Any]],
+) -> NDArray[Any] | Masked:
     """A signal's values, or the numbers on a bus."""
     if column.role == "signal":
-        return values[column.signals[0]]
-    kind = "int64" if len(column.signals) < 64 else "object"
-    bits = (highs[signal].astype("int8").astype(kind) for signal in column.signals)
-    return reduce(lambda number, bit: 2 * number + bit, bits)
+        cells = values[column.signals[0]]
+    else:
+        cells = _numbers([highs[signal] for signal in column.signals])
+    if not column.dont_cares:
+        return cells
+    masks = [free[name] if name else 0 * cells for name in column.dont_cares]
+    return Masked(cells, _numbers(masks), len(masks))
+
+
+def _numbers(bits: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """The number that the bits make on each row, most significant first."""
+    kind = "int64" if len(bits) < 64 else "object"
+    digits = (bit.astype("int8").astype(kind) for bit in bits)
+    return reduce(lambda number, digit: 2 * number + digit, digits)

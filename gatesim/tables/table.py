@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import add
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from gatesim.engine.exhaustive import Runner, bit_count, count_high
+from gatesim.engine.program import LOW, Logic, Program
 from gatesim.formats.files import FilePath, whole_file
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.formats.suffixes import format_of
@@ -19,7 +21,13 @@ from gatesim.model.progress import Progress, unreported
 from gatesim.tables.columns import Column, input_columns, output_columns
 from gatesim.tables.layouts import LAYOUTS, Cell
 from gatesim.tables.sweep import Sweep
-from gatesim.tables.writers import TEXT_FORMATS, format_blocks, format_two_valued
+from gatesim.tables.writers import (
+    TEXT_FORMATS,
+    Block,
+    format_blocks,
+    format_two_valued,
+    spell_column,
+)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -97,7 +105,7 @@ class TruthTable:
         return self.row_count
 
     def __iter__(self) -> Iterator[tuple[Cell, ...]]:
-        for block in self._blocks():
+        for block in self._numbers():
             yield from zip(*(column.tolist() for column in block), strict=True)
 
     def to_numpy(self) -> NDArray[Any]:
@@ -107,7 +115,7 @@ class TruthTable:
         self._check_size(limits.TEXT_ROWS, "an array")
         result: NDArray[Any] = np.zeros((len(self.columns), self.row_count), np.int8)
         done = 0
-        for block in filter(None, self._blocks()):
+        for block in filter(None, self._numbers()):
             result = result.astype(np.result_type(result, *{c.dtype for c in block}), copy=False)
             for target, column in zip(result, block, strict=True):
                 target[done : done + len(column)] = column
@@ -130,16 +138,18 @@ class TruthTable:
         return result
 
     def counts(self) -> dict[str, int]:
-        """For each output, the number of rows on which it is high."""
+        """For each output, the number of rows on which it is high and not a don't-care."""
         self._check_size(limits.COUNT_ROWS, "a count")
         sweep, columns = self._sweep, self._signal_columns()
         signals = [column.signals[0] for column in columns]
-        if self._is_whole(signals):
-            totals = count_high(sweep.program(signals), sweep.progress)
+        boolean = sweep.circuit.dont_care or sweep.is_boolean(signals)
+        program = self._stated_highs(columns) if boolean else None
+        if program and self.row_count == 1 << program.inputs:
+            totals = count_high(program, sweep.progress)
         else:
             totals = [0] * len(signals)
-            for output, _, bits in self._pieces(signals):
-                totals[output] += bit_count(bits)
+            for block in sweep.run(program) if program else sweep.packed(signals):
+                totals = list(map(add, totals, map(bit_count, block.columns)))
         return {column.name: total for column, total in zip(columns, totals, strict=True)}
 
     def text(self, format: str = "text") -> str:
@@ -156,13 +166,13 @@ class TruthTable:
         signals = [column.signals[0] for column in columns]
         fixed, kinds = sweep.fixed, sweep.circuit.kinds
         two_valued = all(signal in fixed or kinds[signal] in LEVELS for signal in signals)
-        if two_valued and all(column.role == "signal" for column in columns):
+        if two_valued and all(c.role == "signal" and not c.dont_cares for c in columns):
             levels = [(fixed[s], fixed[s]) if s in fixed else LEVELS[kinds[s]] for s in signals]
             return format_two_valued(
                 format, self.inputs, self.outputs, levels, sweep.packed(signals)
             )
         widths = [int(len(c.signals) * 0.30103) + 1 if c.role == "bus" else 1 for c in columns]
-        return format_blocks(format, self.inputs, self.outputs, self._blocks(), widths)
+        return format_blocks(format, self.inputs, self.outputs, sweep.arrays(columns), widths)
 
     def write(self, file: BinaryIO, format: str = "text") -> None:
         """Write to a new binary file. For `bits` this is quicker than `stream`."""
@@ -186,9 +196,10 @@ class TruthTable:
     def _repr_html_(self) -> str:
         from html import escape
 
-        spell = LAYOUTS["text"].spell
         lines = ["".join(f"<th>{escape(name)}</th>" for name in self.columns)]
-        lines += ["".join(f"<td>{escape(spell(c))}</td>" for c in row) for row in self._head()]
+        for block in self._head()._sweep.arrays([*self._inputs, *self._outputs]):
+            rows = zip(*(spell_column(LAYOUTS["text"], column) for column in block), strict=True)
+            lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
         return "<table>{}</table>{}".format("".join(f"<tr>{x}</tr>" for x in lines), self._rest())
 
     def _head(self) -> TruthTable:
@@ -197,8 +208,24 @@ class TruthTable:
     def _rest(self) -> str:
         return f"... {_in_words(self.row_count)} in all" if self.row_count > _PREVIEW_ROWS else ""
 
-    def _blocks(self) -> Iterator[list[NDArray[Any]]]:
-        return self._sweep.arrays([*self._inputs, *self._outputs])
+    def _numbers(self) -> Iterator[Block]:
+        """Blocks in which a don't-care has the value that the circuit gives it."""
+        columns = (*self._inputs, *self._outputs)
+        return self._sweep.arrays([column._replace(dont_cares=()) for column in columns])
+
+    def _stated_highs(self, columns: Sequence[Column]) -> Program:
+        """The program that is high where a column shows a high, and not a don't-care."""
+        dont_cares = [name for column in columns for name in column.dont_cares if name]
+        program = self._sweep.program([column.signals[0] for column in columns], dont_cares)
+        if not dont_cares:
+            return program
+        logic = Logic(program.inputs)
+        literals = logic.include(program, logic.inputs)
+        freeing = iter(literals[len(columns) :])
+        free = [next(freeing) if column.dont_cares else LOW for column in columns]
+        return logic.program(
+            [logic.mux(f, LOW, high) for f, high in zip(free, literals, strict=False)]
+        )
 
     def _is_whole(self, signals: Sequence[str]) -> bool:
         """Whether the Boolean engine's own rows and bytes are this table's."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatesim.tables.bits import Packed, spread
 from gatesim.tables.escapes import screen_width
@@ -13,7 +13,7 @@ from gatesim.tables.layouts import LARGEST_PLAIN, LAYOUTS, ROUNDED, Cell, Frame,
 TEXT_FORMATS = tuple(LAYOUTS)
 
 Block = Sequence[Any]
-"""Columns of equal length, each a sequence of cells, a 1-D NumPy array, or `Spelled`."""
+"""Columns of equal length, each a sequence of cells, a 1-D NumPy array, `Spelled` or `Masked`."""
 
 _CACHED_BYTES = 2**21
 _FILLER = b"\0"
@@ -21,6 +21,14 @@ _FILLER = b"\0"
 
 class Spelled(list[str]):
     """A column of numbers that are already text."""
+
+
+class Masked(NamedTuple):
+    """A column with don't-cares, as arrays: its values, and which of their bits are free."""
+
+    values: Any
+    free: Any
+    bits: int
 
 
 def format_rows(
@@ -40,7 +48,7 @@ def format_blocks(
 ) -> Iterator[bytes]:
     """A table of any length. Columns are as wide as `widths` or the first block needs."""
     layout, names = layout_of(format), [*inputs, *outputs]
-    spelled = ([_spell(layout, column) for column in block] for block in blocks)
+    spelled = ([spell_column(layout, column) for column in block] for block in blocks)
     first: list[list[str]] = next(spelled, [[] for _ in names])
     needed = [max(map(screen_width, set(column)), default=0) for column in first]
     widths = layout.widths(names, list(map(max, needed, widths)) if widths else needed)
@@ -48,13 +56,28 @@ def format_blocks(
     return _in_frame(frame, (_lines(frame, widths, block) for block in chain([first], spelled)))
 
 
-def _spell(layout: Layout, column: Any) -> list[str]:
+def spell_column(layout: Layout, column: Any) -> list[str]:
+    if isinstance(column, Masked):
+        return _spell_masked(layout, column)
     kind = column.dtype.kind if hasattr(column, "dtype") else "O"
     if kind in "iuf" and len(column):
         column = _spell_array(layout, column)
     if isinstance(column, Spelled):
         return column if layout.number is str else list(map(layout.number, column))
     return list(map(layout.spell, column.tolist() if hasattr(column, "tolist") else column))
+
+
+def _spell_masked(layout: Layout, column: Masked) -> list[str]:
+    """`-` in a free cell. A bus with only some bits free is written in binary, as `0b1-0`."""
+    import numpy as np
+
+    values, free, bits = column
+    cells, every_bit = np.array(spell_column(layout, values), object), (1 << bits) - 1
+    cells[free == every_bit] = layout.dont_care
+    for row in np.flatnonzero((free != 0) & (free != every_bit)):
+        digits = zip(f"{values[row]:0{bits}b}", f"{free[row]:0{bits}b}", strict=True)
+        cells[row] = layout.spell("0b" + "".join("-" if f == "1" else d for d, f in digits))
+    return list(cells)
 
 
 def _spell_array(layout: Layout, column: Any) -> Spelled | list[Cell]:

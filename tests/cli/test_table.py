@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -115,3 +116,33 @@ def test_a_small_table_imports_nothing_heavy():
         "print({'numpy', 'numba', 'matplotlib', 'graphviz', 'pysat', 'highspy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+
+
+WITH_DONT_CARES = {
+    "f.pla": ".i 2\n.o 2\n.ilb a b\n.ob y z\n-1 10\n11 -1\n10 0-\n.e\n",
+    "f.blif": ".model f\n.inputs a b\n.outputs y z\n.names b y\n1 1\n.names a z\n1 1\n"
+    ".exdc\n.inputs a b\n.outputs y z\n.names a b y\n11 1\n.names a b z\n10 1\n.end\n",
+}
+
+
+@pytest.mark.parametrize("name", WITH_DONT_CARES)
+@pytest.mark.parametrize("format", ["text", "csv", "tsv", "json", "markdown", "latex"])
+def test_dont_cares_are_dashes(command, name, format):
+    Path(name).write_text(WITH_DONT_CARES[name])
+    lines = command("table", name, "--format", format).stdout.splitlines()
+    rows = ["".join(re.findall(r"[-01']", line)) for line in lines if "0" in line or "1" in line]
+    assert rows == ["0000", "0110", "100-", "11-1"]
+
+
+@pytest.mark.parametrize("name", WITH_DONT_CARES)
+def test_a_dont_care_is_not_counted(command, name):
+    Path(name).write_text(WITH_DONT_CARES[name])
+    assert command("table", name, "--count").stdout == "y = 1\nz = 1\n"
+    assert command("table", name, "--count", "--rows", "2:").stdout == "y = 0\nz = 1\n"
+    assert command("table", name, "a=1", "--format", "csv").stdout == "a,b,y,z\n1,0,0,-\n1,1,-,1\n"
+
+
+def test_a_bus_that_is_partly_free_shows_its_bits(command):
+    Path("f.pla").write_text(".i 2\n.o 2\n.ilb a b\n.ob s[1] s[0]\n01 10\n10 1-\n11 --\n.e\n")
+    lines = command("table", "f.pla", "--buses", "--format", "csv").stdout.split()
+    assert lines == ["a,b,s", "0,0,0", "0,1,2", "1,0,0b1-", "1,1,-"]

@@ -1,0 +1,68 @@
+import subprocess
+import unicodedata
+
+import pytest
+
+import gatesim
+from gatesim.tables import latex
+
+
+@pytest.fixture
+def typeset(tool, tmp_path):
+    """The text of the PDF that pdflatex makes, with no package, of a document's body."""
+
+    def run(body):
+        document = f"\\documentclass{{article}}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+        (tmp_path / "page.tex").write_text(document, "ascii")
+        command = [tool("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-1000:]
+        assert "Missing character" not in (tmp_path / "page.log").read_text("latin-1")
+        command = [tool("pdftotext"), "page.pdf", "-"]
+        return subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
+
+    return run
+
+
+def test_a_table_with_logic_symbols_and_accents_compiles(typeset):
+    names = ["a∧b", "a⊕b", "x′", "s≥2", "−x", "wᵢ₁", "ϵ", "ą", "été", "x̄", "\\end{tabular}", "[1]"]
+    circuit = gatesim.from_formula(" and ".join(f"`{name}`" for name in names))
+    page = typeset(gatesim.truth_table(circuit, rows=slice(2)).text("latex"))
+    for shown in ("∧", "⊕", "≥", "−", "end{tabular}", "[1]"):
+        assert shown in page
+    assert "été" in unicodedata.normalize("NFC", page)
+
+
+def test_every_character_that_is_not_refused_compiles(typeset):
+    def spelled(words):
+        try:
+            return latex.text(words)
+        except gatesim.CircuitError:
+            return ""
+
+    every = [chr(code) for code in range(0x10000) if not 0xD800 <= code < 0xE000]
+    marks = [mark for mark in every if unicodedata.combining(mark)]
+    words = [*every, *(base + mark for base in "xiθ%₁\\" for mark in marks)]
+    lines = [line for word in words if (line := spelled(f"{word}a{word}{word}"))]
+    assert len(lines) > 1200
+    typeset("\n\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("words", "spelled"),
+    [
+        ("x₁₂", "x$_{12}$"),
+        ("2⁻ⁿ", "2$^{{-}n}$"),
+        ("e\u0301í", r"\'{e}\'{\i}"),
+        ("A''", "A'{}'"),
+        ("a\nb", "a b"),
+    ],
+)
+def test_spelling(words, spelled):
+    assert latex.text(words) == spelled
+
+
+def test_a_character_that_cannot_be_set_is_refused_by_name():
+    table = gatesim.truth_table(gatesim.from_formula("`aж`"))
+    with pytest.raises(gatesim.CircuitError, match=r"CYRILLIC SMALL LETTER ZHE.*in `aж`"):
+        table.text("latex")
