@@ -121,7 +121,7 @@ def _in_text(letter: str) -> str:
         return f"${SYMBOLS[letter]}$"
     if _tag(letter) in _SAME_AS_PLAIN:
         return "".join(map(_in_text, _letters(unicodedata.normalize("NFKC", letter))))
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if base in SYMBOLS or any(a in _MATH_ACCENTS and a not in _ABOVE for a in accents):
         return f"${_in_math(letter)}$"
     if not accents:
@@ -134,7 +134,7 @@ def _in_text(letter: str) -> str:
 
 
 def _in_math(letter: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if base in SYMBOLS:
         spelled = f"{{{SYMBOLS[base]}}}"
     elif base.isascii() and (base.isalnum() or base in "+=()"):
