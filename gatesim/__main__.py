@@ -9,10 +9,13 @@ def main() -> None:
     # on the way out, saves a fifth of a short run.
     gc.set_threshold(200_000)
     from gatesim.cli.main import cli
+    from gatesim.cli.streams import prepare_streams
 
+    prepare_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that drafts are removed.
     try:
-        cli(prog_name="gatesim")
+        # click would expand every argument, and take the formula `~a` for a home folder.
+        cli(prog_name="gatesim", windows_expand_args=False)
     finally:
         gc.freeze()
 

@@ -8,8 +8,17 @@ from pathlib import Path
 import click
 
 from gatesim.cli import options
-from gatesim.cli.output import BAD_INPUT, FAILED, UNDECIDED, choose_format, emit, progress_bar
+from gatesim.cli.output import (
+    BAD_INPUT,
+    FAILED,
+    UNDECIDED,
+    choose_format,
+    emit,
+    progress_bar,
+)
+from gatesim.cli.shell import file_names, with_home
 from gatesim.cli.verdicts import Checked, Entry, Outcome, Refused, as_json, text_report
+from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, Source
 
@@ -37,7 +46,7 @@ _STATUSES = {"error": BAD_INPUT, "different": FAILED, "undecided": UNDECIDED, "e
     help="The reference: a circuit, a netlist, or a CSV or PLA truth table.",
 )
 @click.option("--by-position", is_flag=True, help="Match ports in order, not by name.")
-@options.cut_latches_option
+@options.reading_options
 @click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True),
@@ -53,7 +62,7 @@ def command(
     formulas: Sequence[str],
     against: str | None,
     by_position: bool,
-    cut_latches: bool,
+    reading: options.Reading,
     timeout: float,
     format_: str | None,
     output: str | None,
@@ -69,14 +78,14 @@ def command(
       gatesim check -e 'x0 and not x1 or x1 and not x0' --against xor
       gatesim check submissions/*.yaml --against answer.csv -o grades.txt
     """
-    entries = [Entry(source, None, cut_latches) for source in sources]
-    entries += [Entry(None, formula, cut_latches) for formula in formulas]
+    entries = [Entry(source, None, reading) for word in sources for source in file_names(word)]
+    entries += [Entry(None, formula, reading) for formula in formulas]
     if not entries:
         raise click.UsageError("Give a circuit: a file, a bundled name such as xor, or -e FORMULA.")
     if by_position and against is None:
         raise click.UsageError("--by-position needs --against.")
     as_text = choose_format(format_, output, _FORMATS) == "text"
-    reference_for = _reference_loader(against, cut_latches)
+    reference_for = _reference_loader(against, reading)
     verdicts: set[str] = set()
 
     def outcomes() -> Iterator[Outcome]:
@@ -93,10 +102,12 @@ def command(
                 yield checked
 
     several, to_file = len(entries) > 1, output not in (None, "-")
+    pending = outcomes()
     if as_text:
-        _write(text_report(outcomes(), against, several, with_errors=to_file), output)
+        _write(text_report(pending, against, several, with_errors=to_file), output)
     else:
-        _write([json.dumps(list(map(as_json, outcomes())), indent=2)], output)
+        _write([json.dumps(list(map(as_json, pending)), indent=2)], output)
+    list(pending)  # If a pipe's reader left early, the other circuits still count for the status.
     sys.exit(next(status for verdict, status in _STATUSES.items() if verdict in verdicts))
 
 
@@ -121,17 +132,17 @@ def _check(entry: Entry, reference_for: _Loader, by_position: bool, timeout: flo
     return Checked(entry, circuit, reference, result)
 
 
-def _reference_loader(against: str | None, cut_latches: bool) -> _Loader:
+def _reference_loader(against: str | None, reading: options.Reading) -> _Loader:
     """A table is read beside each circuit, whose ports tell its input columns from its outputs."""
     if against is None:
         return lambda circuit: None
-    from gatesim.formats.csv_table import open_bytes
     from gatesim.formats.spec import TABLE_SUFFIXES, load_spec
 
+    against = with_home(against)
     if Path(against).suffix.lower() in TABLE_SUFFIXES:
-        with open_bytes(against):  # A wrong path is reported once, not for each circuit.
+        with open_file(against):  # A wrong path is reported once, not for each circuit.
             return lambda circuit: load_spec(against, like=circuit)
-    reference = options.open_circuit(against, None, cut_latches)
+    reference = options.open_circuit(against, None, reading)
     return lambda circuit: reference
 
 

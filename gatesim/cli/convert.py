@@ -4,13 +4,13 @@ import click
 
 from gatesim.cli.options import (
     CIRCUIT_FORMATS,
+    Reading,
     circuit_argument,
     format_option,
     open_circuit,
     output_option,
 )
-from gatesim.cli.output import choose_format, emit
-from gatesim.formats.registry import encode
+from gatesim.cli.output import choose_format, emit_circuit
 
 
 @click.command("convert")
@@ -20,7 +20,7 @@ from gatesim.formats.registry import encode
 def command(
     source: str | None,
     formula: str | None,
-    cut_latches: bool,
+    reading: Reading,
     output: str | None,
     format_: str | None,
 ) -> None:
@@ -35,5 +35,5 @@ def command(
       gatesim convert s27.bench --cut-latches -o s27.yaml
     """
     chosen = choose_format(format_, output, CIRCUIT_FORMATS)
-    circuit = open_circuit(source, formula, cut_latches)
-    emit([encode(circuit, f".{chosen}")], output, text=chosen != "aig")
+    circuit = open_circuit(source, formula, reading)
+    emit_circuit(circuit, chosen, output)

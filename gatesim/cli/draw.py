@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from gatesim.cli.notes import note_slips
 from gatesim.cli.options import (
+    Reading,
     circuit_argument,
     default_stem,
     format_option,
@@ -13,7 +13,7 @@ from gatesim.cli.options import (
     output_option,
     set_option,
 )
-from gatesim.cli.output import choose_format, emit
+from gatesim.cli.output import choose_format, emit, emit_picture
 from gatesim.diagrams import DIAGRAM_FORMATS
 from gatesim.diagrams.themes import THEMES
 
@@ -47,7 +47,7 @@ from gatesim.diagrams.themes import THEMES
 def command(
     source: str | None,
     formula: str | None,
-    cut_latches: bool,
+    reading: Reading,
     output: str | None,
     format_: str | None,
     settings: dict[str, str],
@@ -68,12 +68,9 @@ def command(
     from gatesim.diagrams.diagram import draw
 
     chosen = choose_format(format_, output, DIAGRAM_FORMATS)
-    circuit = open_circuit(source, formula, cut_latches)
+    circuit = open_circuit(source, formula, reading)
     drawing = draw(circuit, fixed=settings or None, **style).render(chosen, dpi=dpi)
-    note_slips(circuit)
-    if output is None and chosen != "dot":
-        output = f"{default_stem(source)}.{chosen}"
+    if chosen == "dot":
         emit([drawing], output)
-        click.echo(f"Wrote {output}")
     else:
-        emit([drawing], output, text=chosen not in ("png", "pdf"))
+        emit_picture(drawing, chosen, output, default_stem(source))

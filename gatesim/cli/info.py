@@ -2,7 +2,13 @@
 
 import click
 
-from gatesim.cli.options import circuit_argument, format_option, open_circuit, output_option
+from gatesim.cli.options import (
+    Reading,
+    circuit_argument,
+    format_option,
+    open_circuit,
+    output_option,
+)
 from gatesim.cli.output import choose_format, emit, progress_bar
 
 _FORMATS = ("text", "json")
@@ -16,7 +22,7 @@ _FORMATS = ("text", "json")
 def command(
     source: str | None,
     formula: str | None,
-    cut_latches: bool,
+    reading: Reading,
     every_neuron: bool,
     format_: str | None,
     output: str | None,
@@ -35,7 +41,7 @@ def command(
     from gatesim.analysis.info_text import as_json, as_text
 
     write = as_json if choose_format(format_, output, _FORMATS) == "json" else as_text
-    circuit = open_circuit(source, formula, cut_latches)
+    circuit = open_circuit(source, formula, reading)
     with progress_bar("Analysing") as progress:
         analysis = analyze(circuit, progress=progress)
     emit([f"{write(analysis, every_neuron)}\n".encode()], output)

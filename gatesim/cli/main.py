@@ -1,16 +1,15 @@
 """The `gatesim` group: finding commands, and turning failures into messages and exit statuses."""
 
-import io
-import os
 import sys
 import warnings
-from contextlib import suppress
+from collections import Counter
 from importlib import import_module
 from typing import Any
 
 import click
 
 from gatesim.cli.output import BAD_INPUT, INTERRUPTED, note
+from gatesim.formats.files import recording_reads
 from gatesim.model.errors import CircuitError, Note, suggestion
 
 COMMANDS = (
@@ -41,22 +40,21 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"gatesim.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name), words)
+        return name, command, words
+
     def invoke(self, ctx: click.Context) -> Any:
-        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-            if getattr(sys, name) is None:  # The caller closed it.
-                setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), recording_reads():
                 warnings.simplefilter("always", Note)
                 warnings.showwarning = lambda message, *_: note(str(message))
-                try:
-                    return super().invoke(ctx)
-                finally:
-                    sys.stdout.flush()
-        except BrokenPipeError:
-            _drop_standard_output()
+                return super().invoke(ctx)
+        except BrokenPipeError:  # The reader of a pipe that -o names has had enough of a table.
             sys.exit(0)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -66,16 +64,17 @@ class _Commands(click.Group):
         except MemoryError:
             click.echo("there is not enough memory for this job", err=True)
         except OSError as error:
-            _drop_standard_output()
             click.echo(f"{error.filename or 'standard output'}: {error.strerror}", err=True)
         sys.exit(BAD_INPUT)
 
 
-def _drop_standard_output() -> None:
-    """Python flushes once more as it exits, and would report the same failure again."""
-    with suppress(io.UnsupportedOperation):
-        descriptor = sys.stdout.fileno()
-        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+def _refuse_repeats(ctx: click.Context, words: list[str]) -> None:
+    """Of an option that takes one value and is given two, click would keep the last in silence."""
+    _, _, given = ctx.command.make_parser(ctx).parse_args(list(words))
+    for option, count in Counter(given).items():
+        if count > 1 and isinstance(option, click.Option) and not option.multiple:
+            name = "/".join([*option.opts, *option.secondary_opts])
+            ctx.fail(f"{name} can be given only once.")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -5,11 +5,13 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from gatesim.cli.output import note
+from gatesim.cli.shell import file_names, with_home
 from gatesim.formats.bundled import bundled_names
 from gatesim.formats.files import read_stream
 from gatesim.formats.registry import WRITERS, load, loads
@@ -40,17 +42,53 @@ formula_option = click.option(
     metavar="FORMULA",
     help="Use a formula, such as 'a and not b', as the circuit.",
 )
-cut_latches_option = click.option(
-    "--cut-latches", is_flag=True, help="Turn each latch of a netlist into an input and an output."
-)
 
 
-def circuit_argument(command: Command) -> Command:
-    """Adds `source`, `formula` and `cut_latches`, to be passed to `open_circuit`."""
-    argument = click.argument(
-        "source", metavar="CIRCUIT", required=False, shell_complete=complete_circuit
+class Reading(TypedDict, total=False):
+    """How to read a circuit: the keywords of `load`."""
+
+    cut_latches: bool
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `reading`, to be passed to `open_circuit`."""
+
+    @click.option(
+        "--cut-latches",
+        is_flag=True,
+        help="Turn each latch of a netlist into an input and an output.",
     )
-    return argument(formula_option(cut_latches_option(command)))
+    @wraps(command)
+    def with_reading(**given: Any) -> None:
+        reading = {keyword: given.pop(keyword) for keyword in Reading.__annotations__}
+        command(reading=reading, **given)
+
+    return with_reading
+
+
+def reading_words(reading: Reading) -> list[str]:
+    """The options that make another command read a circuit in the same way."""
+    return ["--cut-latches"] if reading.get("cut_latches") else []
+
+
+def circuit_argument(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `source`, `formula` and `reading`, to be passed to `open_circuit`."""
+    return file_argument("source", "CIRCUIT")(formula_option(reading_options(command)))
+
+
+def file_argument(name: str, metavar: str) -> Callable[[Command], Command]:
+    return click.argument(
+        name, metavar=metavar, required=False, callback=_one_file, shell_complete=complete_circuit
+    )
+
+
+def _one_file(ctx: click.Context, param: click.Parameter, word: str | None) -> str | None:
+    if word is None or ctx.resilient_parsing:
+        return word
+    first, *others = file_names(word)
+    if others:
+        raise click.BadParameter(f"{word} matches {len(others) + 1} files, but one is needed.")
+    return first
 
 
 def output_option(help: str = "Write to this file.") -> Callable[[Command], Command]:
@@ -61,6 +99,7 @@ def output_option(help: str = "Write to this file.") -> Callable[[Command], Comm
 
 def check_folder(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
     """A mistyped folder should be found before the work, not after it."""
+    path = path and with_home(path)
     if path and not ctx.resilient_parsing and not os.path.isdir(folder := Path(path).parent):
         raise CircuitError(f"cannot write {path}: there is no folder {folder}")
     return path
@@ -82,9 +121,17 @@ def format_option(formats: Sequence[str], help: str = "") -> Callable[[Command],
     )
 
 
-def open_circuit(
-    source: str | None, formula: str | None = None, cut_latches: bool = False
-) -> Circuit:
+def open_circuit(source: str | None, formula: str | None, reading: Reading) -> Circuit:
+    """Read the circuit that the command line names, and note its likely slips."""
+    from gatesim.analysis.slips import slips
+
+    circuit = _read_circuit(source, formula, reading)
+    for slip in slips(circuit):
+        note(str(slip))
+    return circuit
+
+
+def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> Circuit:
     if (source is None) == (formula is None):
         raise click.UsageError(
             "Give one circuit: a file, a bundled name such as xor, or -e FORMULA."
@@ -95,14 +142,14 @@ def open_circuit(
         return from_formula(str(formula))
     if source == "-":
         return loads(read_stream(sys.stdin.buffer, "standard input"), name="<stdin>")
-    return load(source, cut_latches=cut_latches)
+    return load(with_home(source), **reading)
 
 
-def open_data(source: str, cut_latches: bool) -> Circuit | str:
+def open_data(source: str, reading: Reading) -> Circuit | str:
     """A circuit, whose truth table is the data; or else the path of a CSV file."""
     from gatesim.formats.labelled_rows import names_circuit
 
-    return open_circuit(source, None, cut_latches) if names_circuit(source) else source
+    return open_circuit(source, None, reading) if names_circuit(source) else with_home(source)
 
 
 def set_option(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,13 +3,18 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import click
 
+from gatesim.cli.streams import reader_has_left
 from gatesim.formats.files import whole_file
+from gatesim.formats.registry import WRITERS, encode
 from gatesim.formats.suffixes import format_of
+from gatesim.model.circuit import Circuit
+from gatesim.model.errors import CircuitError
 from gatesim.model.progress import Progress, unreported
 
 FAILED, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
@@ -26,10 +31,15 @@ def choose_format(given: str | None, output: str | None, known: Sequence[str]) -
     return given or format_of(output or "", known)
 
 
-def emit(pieces: Iterable[bytes], output: str | None, text: bool = True) -> None:
-    """Stream a result to standard output, or write it whole to a file. Text is UTF-8."""
+def emit(
+    pieces: Iterable[bytes], output: str | None, text: bool = True, in_place: bool = False
+) -> None:
+    """Stream a result to standard output, or write it whole to a file. Text is UTF-8.
+
+    If the reader of a pipe leaves, the remaining pieces are not asked for.
+    """
     if output not in (None, "-"):
-        with whole_file(output) as stream:
+        with suppress(BrokenPipeError), whole_file(output, in_place=in_place) as stream:
             stream.writelines(pieces)
         return
     if not text and sys.stdout.isatty():
@@ -40,6 +50,31 @@ def emit(pieces: Iterable[bytes], output: str | None, text: bool = True) -> None
         else:
             sys.stdout.buffer.write(piece)
         sys.stdout.flush()
+        if reader_has_left():
+            return
+
+
+def emit_circuit(circuit: Circuit, format: str, output: str | None) -> None:
+    """Unlike any other result, a circuit may replace a circuit file that the command has read."""
+    in_place = (Path(output or "").suffix.lower() or ".yaml") in WRITERS
+    emit([encode(circuit, f".{format}")], output, text=format != "aig", in_place=in_place)
+
+
+def emit_picture(picture: bytes, format: str, output: str | None, stem: str) -> None:
+    """With no -o, the file is named from `stem`, and replaces only a picture of our own."""
+    from gatesim.formats.signature import is_signed
+
+    if output is not None:
+        emit([picture], output, text=format not in ("png", "pdf", "gif"))
+        return
+    path = Path(f"{stem}.{'tex' if format == 'latex' else format}")
+    if path.is_file() and not is_signed(path.read_bytes(), format):
+        raise CircuitError(
+            f"{path} already exists, and gatesim did not make it as it is now",
+            fix="Name the file to write with -o, which may replace it.",
+        )
+    emit([picture], str(path))
+    click.echo(f"Wrote {path}")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import click
 
 from gatesim.cli.options import (
+    Reading,
     circuit_argument,
     complete_circuit,
     default_stem,
@@ -12,7 +13,7 @@ from gatesim.cli.options import (
     output_option,
     set_option,
 )
-from gatesim.cli.output import choose_format, emit
+from gatesim.cli.output import choose_format, emit_picture
 from gatesim.diagrams.plot_figure import FORMATS
 
 
@@ -39,7 +40,7 @@ from gatesim.diagrams.plot_figure import FORMATS
 def command(
     source: str | None,
     formula: str | None,
-    cut_latches: bool,
+    reading: Reading,
     output: str | None,
     format_: str | None,
     data: str | None,
@@ -62,11 +63,8 @@ def command(
     if target and not data:
         raise click.UsageError("--target chooses a column of --data.")
     chosen = choose_format(format_, output, FORMATS)
-    circuit = open_circuit(source, formula, cut_latches)
-    rows = open_data(data, cut_latches) if data else None
+    circuit = open_circuit(source, formula, reading)
+    rows = open_data(data, reading) if data else None
     picture = plot(circuit, rows, target=target, fixed=settings, cone=cone).render(chosen)
     # The suffix keeps it from replacing the diagram that `draw` writes.
-    path = output or f"{default_stem(source)}-plot.{chosen}"
-    emit([picture], path, text=chosen == "svg")
-    if not output:
-        click.echo(f"Wrote {path}")
+    emit_picture(picture, chosen, output, f"{default_stem(source)}-plot")

@@ -2,8 +2,8 @@
 
 import click
 
-from gatesim.cli.notes import note_slips
 from gatesim.cli.options import (
+    Reading,
     circuit_argument,
     format_option,
     open_circuit,
@@ -11,6 +11,7 @@ from gatesim.cli.options import (
     set_option,
 )
 from gatesim.cli.output import choose_format, emit
+from gatesim.cli.shell import with_home
 from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Value
 from gatesim.tables.writers import TEXT_FORMATS, format_rows
@@ -31,7 +32,7 @@ from gatesim.tables.writers import TEXT_FORMATS, format_rows
 def command(
     source: str | None,
     formula: str | None,
-    cut_latches: bool,
+    reading: Reading,
     settings: dict[str, str],
     explain: bool,
     data: str | None,
@@ -57,14 +58,13 @@ def command(
         raise click.UsageError(f"--explain writes text, not {format_}.")
     if data == source == "-":
         raise click.UsageError("Standard input can be the circuit or the data, but not both.")
-    circuit = open_circuit(source, formula, cut_latches)
-    note_slips(circuit)
+    circuit = open_circuit(source, formula, reading)
     if data is None:
         _run_row(circuit, settings, explain, format_, output)
     else:
         from gatesim.cli.run_data import run_data
 
-        run_data(circuit, data, format_, output)
+        run_data(circuit, with_home(data), format_, output)
 
 
 def _run_row(

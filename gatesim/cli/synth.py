@@ -1,28 +1,36 @@
 """`gatesim synth`."""
 
 import sys
+from pathlib import Path
 from typing import Literal
 
 import click
 
 from gatesim.cli.options import (
     CIRCUIT_FORMATS,
-    complete_circuit,
-    cut_latches_option,
+    Reading,
+    file_argument,
     format_option,
     formula_option,
     open_circuit,
     output_option,
+    reading_options,
 )
-from gatesim.cli.output import FAILED, UNDECIDED, choose_format, emit, note, progress_bar
-from gatesim.formats.registry import encode
+from gatesim.cli.output import (
+    FAILED,
+    UNDECIDED,
+    choose_format,
+    emit_circuit,
+    note,
+    progress_bar,
+)
 from gatesim.model.errors import counted
 
 
 @click.command("synth")
-@click.argument("source", metavar="SPEC", required=False, shell_complete=complete_circuit)
+@file_argument("source", "SPEC")
 @formula_option
-@cut_latches_option
+@reading_options
 @click.option(
     "--target",
     "targets",
@@ -59,7 +67,7 @@ from gatesim.model.errors import counted
 def command(
     source: str | None,
     formula: str | None,
-    cut_latches: bool,
+    reading: Reading,
     targets: tuple[str, ...],
     single: bool,
     max_fanin: int | None,
@@ -82,16 +90,16 @@ def command(
       gatesim synth -e '(a and b) or (c and d)' --single
       gatesim synth adder.blif --max-fanin 6 --optimize depth -o adder.yaml
     """
-    from gatesim.formats.spec import load_spec
+    from gatesim.formats.spec import TABLE_SUFFIXES, load_spec
     from gatesim.synthesis.synthesize import synthesize
 
     chosen = choose_format(format_, output, CIRCUIT_FORMATS)
-    if formula is None and source not in (None, "-"):
-        spec = load_spec(str(source), targets=targets, cut_latches=cut_latches)
+    if formula is None and source and Path(source).suffix.lower() in TABLE_SUFFIXES:
+        spec = load_spec(source, targets=targets)
     elif targets:
         raise click.UsageError("--target chooses columns of a CSV table.")
     else:
-        spec = open_circuit(source, formula)
+        spec = open_circuit(source, formula, reading)
     with progress_bar("Synthesising") as progress:
         result = synthesize(
             spec,
@@ -110,7 +118,7 @@ def command(
             f"{result.reason}:\n\n{result.refutation}" if result.refutation else result.reason
         )
         sys.exit(FAILED)
-    emit([encode(result.circuit, f".{chosen}")], output, text=chosen != "aig")
+    emit_circuit(result.circuit, chosen, output)
     neurons = counted(result.neurons, "neuron")
     quality = "the proved minimum" if result.minimal else "the best found"
     note(f"{neurons}, depth {result.depth}, {quality}; proved equal to the specification")

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import click
 
 from gatesim.cli import options
-from gatesim.cli.notes import note_slips
 from gatesim.cli.output import choose_format, emit, progress_bar
 from gatesim.tables.table import FORMATS, truth_table
 from gatesim.tables.writers import format_rows
@@ -41,7 +40,7 @@ def _parse_rows(ctx: click.Context, param: click.Parameter, text: str | None) ->
 def command(
     source: str | None,
     formula: str | None,
-    cut_latches: bool,
+    reading: options.Reading,
     format_: str | None,
     output: str | None,
     hidden: bool,
@@ -62,8 +61,7 @@ def command(
     to_screen = output in (None, "-") and sys.stdout.isatty()
     if format_ == "bits" and count:
         raise click.UsageError("--count gives numbers, which --format bits cannot hold.")
-    circuit = options.open_circuit(source, formula, cut_latches)
-    note_slips(circuit)
+    circuit = options.open_circuit(source, formula, reading)
     with progress_bar("Rows", shown=count or not to_screen) as progress:
         table = truth_table(
             circuit, settings, hidden=hidden, buses=buses, rows=rows, progress=progress

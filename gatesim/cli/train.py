@@ -6,18 +6,19 @@ import click
 
 from gatesim.cli.options import (
     CIRCUIT_FORMATS,
+    Reading,
     check_folder,
     complete_circuit,
-    cut_latches_option,
+    file_argument,
     format_option,
     formula_option,
     open_circuit,
     open_data,
     output_option,
+    reading_options,
 )
-from gatesim.cli.output import choose_format, emit, progress_bar
+from gatesim.cli.output import choose_format, emit, emit_circuit, progress_bar
 from gatesim.diagrams.plot_figure import TRAINING_FORMATS
-from gatesim.formats.registry import encode
 from gatesim.formats.suffixes import format_of
 from gatesim.tables.writers import TEXT_FORMATS
 from gatesim.training.settings import LOSSES, OPTIMIZERS, OUTPUT_ACTIVATIONS, STARTS
@@ -28,7 +29,7 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
 
 
 @click.command(name="train")
-@click.argument("data", required=False, shell_complete=complete_circuit)
+@file_argument("data", "DATA")
 @formula_option
 @output_option("Write the circuit, or the table of --steps, here and not to standard output.")
 @click.option(
@@ -85,7 +86,7 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
     callback=check_folder,
     help="Plot the learning curve and regions: .svg, .png, .pdf, or a moving .gif.",
 )
-@cut_latches_option
+@reading_options
 def command(
     data: str | None,
     formula: str | None,
@@ -95,7 +96,7 @@ def command(
     no_scale: bool,
     format_: str | None,
     plot_file: str | None,
-    cut_latches: bool,
+    reading: Reading,
     **options: Any,
 ) -> None:
     """Learn weights from data.
@@ -122,12 +123,12 @@ def command(
         raise click.UsageError("--steps takes standard output, so the circuit needs -o FILE.")
     if plot_file:  # A name that cannot be used should fail before the work, not after it.
         format_of(plot_file, TRAINING_FORMATS)
-    source = open_circuit(None, formula) if data is None else open_data(data, cut_latches)
+    source = open_circuit(None, formula, reading) if data is None else open_data(data, reading)
     with progress_bar("Training") as progress:
         training = train(
             source,
-            circuit=open_circuit(circuit, None, cut_latches) if circuit else None,
-            test=open_data(test, cut_latches) if test else None,
+            circuit=open_circuit(circuit, None, reading) if circuit else None,
+            test=open_data(test, reading) if test else None,
             scale=not no_scale,
             progress=progress,
             **options,
@@ -135,7 +136,7 @@ def command(
     if chosen in TEXT_FORMATS:
         emit([training.steps(chosen).encode()], output)
     else:
-        emit([encode(training.circuit, f".{chosen}")], output, text=chosen != "aig")
+        emit_circuit(training.circuit, chosen, output)
         if steps:
             emit([training.steps().encode()], None)
     if to_file and not steps:

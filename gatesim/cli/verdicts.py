@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatesim.analysis.expectation import bus_value
+from gatesim.cli.options import Reading, reading_words
+from gatesim.cli.shell import command_line
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.numbers import Value, format_number
@@ -33,7 +34,7 @@ class Entry(NamedTuple):
 
     source: str | None
     formula: str | None
-    cut_latches: bool
+    reading: Reading
 
     @property
     def label(self) -> str:
@@ -132,14 +133,14 @@ def _rows(inputs: int, reference: Circuit | None) -> str:
     return f"all {2**inputs:,} rows" if inputs <= 20 else f"all 2^{inputs} rows"
 
 
-def _run_line(entry: Entry, circuit: Circuit, example: Counterexample) -> str:
-    """The shell command that explains the row."""
+def _run_line(entry: Entry, circuit: Circuit, example: Counterexample) -> str | None:
+    """The shell command that explains the row, if it can be quoted safely."""
     named = ["-e", str(entry.formula)] if entry.source is None else []
     words = [*([] if entry.source is None else [entry.source]), *_settings(circuit, example)]
-    flags = [*["--cut-latches"] * entry.cut_latches, "--explain"]
+    flags = [*reading_words(entry.reading), "--explain"]
     if any(word.startswith("-") and word != "-" for word in words):
-        return shlex.join(["gatesim", "run", *named, *flags, "--", *words])
-    return shlex.join(["gatesim", "run", *named, *words, *flags])
+        return command_line(["gatesim", "run", *named, *flags, "--", *words])
+    return command_line(["gatesim", "run", *named, *words, *flags])
 
 
 def _counterexample_lines(entry: Entry, circuit: Circuit, example: Counterexample) -> Iterator[str]:
@@ -148,7 +149,8 @@ def _counterexample_lines(entry: Entry, circuit: Circuit, example: Counterexampl
     for value in example.wrong:
         expected, actual = format_number(value.expected), format_number(value.actual)
         yield f"    {value.output}: expected {expected}, actual {actual}"
-    yield f"    {_run_line(entry, circuit, example)}"
+    if line := _run_line(entry, circuit, example):
+        yield f"    {line}"
 
 
 def _settings(circuit: Circuit, example: Counterexample) -> list[str]:

@@ -14,6 +14,7 @@ from gatesim.diagrams.svg import svg_text
 from gatesim.diagrams.themes import THEMES
 from gatesim.formats.files import FilePath, write_file
 from gatesim.formats.registry import CircuitLike, as_circuit
+from gatesim.formats.signature import signed
 from gatesim.formats.suffixes import format_of
 from gatesim.model import limits
 from gatesim.model.assignments import all_inputs, some_inputs
@@ -44,6 +45,9 @@ class Diagram:
         if format == "dot":
             return self.source.encode()
         self._check_size()
+        return signed(self._painted(format, dpi), format)
+
+    def _painted(self, format: str, dpi: float | None) -> bytes:
         if format == "svg":
             return svg_text(self._picture).encode()
         if format == "html":

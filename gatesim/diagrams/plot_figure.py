@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gatesim.formats.files import FilePath, write_file
+from gatesim.formats.signature import signed
 from gatesim.formats.suffixes import format_of
 from gatesim.model.errors import CircuitError
 
@@ -80,7 +81,7 @@ class Plot:
             else:
                 fix = f"Choose from {', '.join(FORMATS)}. A gif is for training on two inputs."
                 raise CircuitError(f"cannot render this plot as `{format}`", fix=fix)
-        return stream.getvalue()
+        return signed(stream.getvalue(), format)
 
     def _write_gif(self, stream: io.BytesIO, frames: Iterable[None]) -> None:
         from PIL import Image

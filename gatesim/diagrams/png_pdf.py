@@ -3,7 +3,6 @@
 import math
 import struct
 import warnings
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 
 import graphviz
@@ -15,6 +14,7 @@ from gatesim.diagrams.graphviz_process import run_graphviz
 from gatesim.diagrams.lettering import FONTS
 from gatesim.diagrams.marks import Path, Picture, Shape, Text
 from gatesim.diagrams.themes import Stroke
+from gatesim.formats.signature import png_chunk
 from gatesim.model.errors import CircuitError, Note
 
 _USUAL_DPI = 200
@@ -43,9 +43,8 @@ def png_bytes(picture: Picture, dpi: float | None) -> bytes:
     image = _painted(picture, "png", dpi)
     # Graphviz does not record the resolution, which gives the picture its size in a document.
     per_metre = round(dpi / 0.0254)
-    chunk = b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1)
-    framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    return image[:_PNG_HEADER_BYTES] + framed + image[_PNG_HEADER_BYTES:]
+    chunk = png_chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1))
+    return image[:_PNG_HEADER_BYTES] + chunk + image[_PNG_HEADER_BYTES:]
 
 
 def _finest_dpi(picture: Picture, pixels: float) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from gatesim.formats.csv_layout import SAMPLE_LINES, Row, find_layout, folded, split_rows
 from gatesim.formats.csv_text import unprotect
-from gatesim.formats.files import FilePath
+from gatesim.formats.files import FilePath, open_file
 from gatesim.model.errors import CircuitError, Place, Source, counted, listing, suggestion
 
 _HEAD_BYTES = 2**20
@@ -217,11 +216,7 @@ def _single_characters(text: str, separator: str, width: int) -> bool:
 
 @contextmanager
 def open_bytes(path: FilePath) -> Iterator[BinaryIO]:
-    try:
-        stream = open(path, "rb")  # noqa: SIM115 (only opening is to be reported like this)
-    except OSError as error:
-        raise CircuitError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
-    with stream:
+    with open_file(path) as stream:
         yield stream
 
 

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import BinaryIO
 
 from gatesim.model import limits
@@ -11,21 +12,45 @@ from gatesim.model.errors import CircuitError
 
 FilePath = str | os.PathLike[str]
 
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
+_files_read: ContextVar[list[str] | None] = ContextVar("files_read", default=None)
 
-def read_file(path: FilePath) -> bytes:
+
+@contextmanager
+def recording_reads() -> Iterator[list[str]]:
+    """Lists each file that the block reads, or tries to. `whole_file` will not replace those."""
+    paths: list[str] = []
+    token = _files_read.set(paths)
     try:
-        with open(path, "rb") as stream:
-            _check_length(os.fstat(stream.fileno()).st_size, path)
-            return read_stream(stream, path)
+        yield paths
+    finally:
+        _files_read.reset(token)
+
+
+def open_file(path: FilePath) -> BinaryIO:
+    """Every file of the user's is opened here, so that `recording_reads` sees it."""
+    if (paths := _files_read.get()) is not None:
+        paths.append(os.path.abspath(path))
+    try:
+        return open(path, "rb")
     except OSError as error:
         raise CircuitError(f"cannot read {path}: {error.strerror}") from None
 
 
+def read_file(path: FilePath) -> bytes:
+    with open_file(path) as stream:
+        _check_length(os.fstat(stream.fileno()).st_size, path)
+        return read_stream(stream, path)
+
+
 def read_stream(stream: BinaryIO, name: FilePath) -> bytes:
     data = bytearray()
-    while piece := stream.read(2**20):
-        data += piece
-        _check_length(len(data), name)
+    try:
+        while piece := stream.read(2**20):
+            data += piece
+            _check_length(len(data), name)
+    except OSError as error:
+        raise CircuitError(f"cannot read {name}: {error.strerror}") from None
     return bytes(data)
 
 
@@ -35,21 +60,61 @@ def _check_length(length: int, name: FilePath) -> None:
         raise CircuitError(message, fix="Split it into smaller files.")
 
 
+def write_file(path: FilePath, data: bytes) -> None:
+    with whole_file(path) as stream:
+        stream.write(data)
+
+
 @contextmanager
-def whole_file(path: FilePath) -> Iterator[BinaryIO]:
-    """A stream whose bytes replace `path` only if the block ends without an exception."""
+def whole_file(path: FilePath, *, in_place: bool = False) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `path` only if the block ends without an exception.
+
+    With `in_place`, it may replace a file that was read.
+    """
     try:
-        # A device or a pipe cannot be replaced, and `out/` must not become the file `out`.
-        if not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
+        if (descriptor := _descriptor_named(path)) is not None:
+            # Opening /dev/stdout afresh would empty a file that the shell is appending to.
+            with open(descriptor, "ab", closefd=False) as stream:
+                yield stream
+        elif not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
+            # A device or a pipe cannot be replaced, and `out/` must not become the file `out`.
             with open(path, "wb") as stream:
                 yield stream
         else:
             with _replacement(os.path.realpath(path)) as replacement:
                 yield replacement
+                if not in_place:  # Checked last, since input may be read while output is written.
+                    _check_unread(path)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise CircuitError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _descriptor_named(path: FilePath) -> int | None:
+    """The descriptor, already open, that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    folder, name = os.path.split(path)
+    if name.isdecimal() and _same_file(folder, "/dev/fd"):
+        return int(name)
+    if not os.path.isfile(path):
+        return None
+    return next((stream for stream in (_STDOUT, _STDERR) if _same_file(path, stream)), None)
+
+
+def _check_unread(path: FilePath) -> None:
+    paths = _files_read.get()
+    if paths is not None and any(_same_file(path, read) for read in (_STDIN, *paths)):
+        raise CircuitError(
+            f"cannot write {path}: this command reads it, so its contents would be lost",
+            fix="Write the result to another file.",
+        )
+
+
+def _same_file(one: FilePath, other: FilePath | int) -> bool:
+    try:
+        return os.path.samestat(os.stat(one), os.stat(other))
+    except OSError:
+        return False
 
 
 @contextmanager
@@ -65,8 +130,3 @@ def _replacement(target: str) -> Iterator[BinaryIO]:
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
-
-
-def write_file(path: FilePath, data: bytes) -> None:
-    with whole_file(path) as stream:
-        stream.write(data)

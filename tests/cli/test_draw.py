@@ -69,6 +69,6 @@ def test_a_slip_gets_its_note(command):
 )
 def test_a_failure_leaves_the_old_file(command, arguments, message):
     Path("old.svg").write_text("old")
-    result = command("draw", "xor", "-o", "old.svg", *arguments)
+    result = command("draw", "xor", *["-o", "old.svg"] * ("-o" not in arguments), *arguments)
     assert (result.exit_code, message in result.stderr) == (2, True)
     assert [path.read_text() for path in Path().iterdir()] == ["old"]

@@ -25,6 +25,59 @@ def test_a_closed_pipe_is_quiet():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+def run_unread(*words):
+    """The exit status of a command whose output goes to a pipe that has no reader."""
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        return subprocess.run([*GATESIM, *words], stdout=pipe, stderr=pipe).returncode
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("check xor or --against xor", 1),
+        ("check xor or --against xor -o /dev/stdout", 1),
+        ("synth xor --single", 1),
+        ("table nowhere.yaml", 2),
+        ("table --no-such-option", 2),
+        ("table adder32 --rows 0:", 0),
+        ("table adder32 --rows 0: -o /dev/stdout", 0),
+    ],
+)
+def test_a_closed_pipe_keeps_the_exit_status(line, status):
+    assert run_unread(*line.split()) == status
+
+
+def test_a_closed_pipe_does_not_stop_a_file(tmp_path):
+    assert run_unread("train", "nand", "--plot", tmp_path / "p.svg") == 0
+    assert "</svg>" in (tmp_path / "p.svg").read_text()
+
+
+@pytest.mark.parametrize("device", ["/dev/stdout", "/dev/fd/3 3>&1"])
+def test_a_device_is_appended_to(device, tmp_path):
+    log = tmp_path / "log"
+    log.write_bytes(b"old")
+    line = f"{shlex.join(GATESIM)} table full_adder --format bits >> log -o {device}"
+    subprocess.run(line, shell=True, check=True, cwd=tmp_path)
+    assert log.read_bytes() == b"old" + bytes([0b10010110, 0b11101000])
+
+
+def test_a_file_on_standard_input_is_not_replaced(tmp_path):
+    rows = tmp_path / "rows.csv"
+    rows.write_text("x0,x1,remark\n0,1,mine\n")
+    with rows.open() as stream:
+        words = [*GATESIM, "run", "xor", "--data", "-", "-o", rows]
+        assert subprocess.run(words, stdin=stream, **PIPES).returncode == 2
+    assert rows.read_text().endswith("mine\n")
+
+
+def test_redirected_reports_are_utf8():
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run([*GATESIM, "train", "-e", "not θ"], env=environment, **PIPES)
+    assert "Weights:  θ" in result.stderr.decode()
+
+
 @pytest.mark.parametrize(("words", "status"), [("table - <&-", 2), ("table xor >&- 2>&-", 0)])
 def test_closed_standard_streams(words, status):
     result = subprocess.run(f"{shlex.join(GATESIM)} {words}", shell=True, **PIPES)

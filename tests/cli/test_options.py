@@ -99,3 +99,29 @@ def test_every_formula_is_checked(command):
     result = command("check", "-e", "x0 or x1", "-e", "x0 and x1", "--against", "and")
     assert result.exit_code == 1
     assert result.stdout.endswith("2 circuits: 1 equal, 1 different\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train xor --hidden 4 --hidden 3",
+        "train xor --shuffle --no-shuffle",
+        "table xor -o a.csv --output=b.csv",
+        "check xor --against or --against xor",
+    ],
+)
+def test_an_option_given_twice_is_refused(line, command):
+    result = command(*line.split())
+    assert (result.exit_code, "can be given only once" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "line", ["convert", "synth", "check --against and", "info", "plot", "train", "draw"]
+)
+def test_every_command_notes_a_tie(line, command):
+    Path("tie.yaml").write_text(
+        "inputs: [x0, x1]\nnodes: {y: {weights: {x0: 1, x1: 1}, threshold: 2}}\n"
+    )
+    note = command("table", "tie.yaml").stderr
+    assert "`y` ties when x0=1 x1=1" in note
+    assert command(*line.split(), "tie.yaml").stderr.count(note) == 1
