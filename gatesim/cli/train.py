@@ -73,7 +73,7 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
 @click.option("--optimizer", type=_choice(OPTIMIZERS), help="By default adam.")
 @click.option("--loss", type=_choice(LOSSES), help="By default cross-entropy for classes.")
 @click.option("--decay", metavar="NUMBER", help="Pull the weights toward 0, against overfitting.")
-@click.option("--steps", is_flag=True, help="Print each step of the perceptron rule, as a table.")
+@click.option("--steps", is_flag=True, help="Print each step as it is worked by hand, in a table.")
 @format_option(
     (*CIRCUIT_FORMATS, *TEXT_FORMATS),
     "By default, what -o names, or else yaml; with --steps, text.",
@@ -121,8 +121,8 @@ def command(
     to_file = output not in (None, "-")
     if steps and chosen in CIRCUIT_FORMATS and not to_file:
         raise click.UsageError("--steps takes standard output, so the circuit needs -o FILE.")
-    if plot_file:  # A name that cannot be used should fail before the work, not after it.
-        format_of(plot_file, TRAINING_FORMATS)
+    # A plot that cannot be made should fail before the work, not after it.
+    animated = plot_file is not None and format_of(plot_file, TRAINING_FORMATS) == "gif"
     source = open_circuit(None, formula, reading) if data is None else open_data(data, reading)
     with progress_bar("Training") as progress:
         training = train(
@@ -130,6 +130,7 @@ def command(
             circuit=open_circuit(circuit, None, reading) if circuit else None,
             test=open_data(test, reading) if test else None,
             scale=not no_scale,
+            animated=animated,
             progress=progress,
             **options,
         )

@@ -31,12 +31,12 @@ class Fit:
             for target in task.targets
             for signal, column in zip(target.answer.signals, target.wanted(), strict=True)
         }
-        pairs = _standardised_signals(task) if settings.scale else {}
+        pairs = _standardised_signals(task) if settings.scales else {}
         scaled = {signal for signal, pair in pairs.items() if pair != (0, 1)}
         self.has_scaled_inputs = not scaled.isdisjoint(task.circuit.inputs)
         self.has_scaled_targets = not scaled.isdisjoint(wanted)
         # Single precision is twice as fast, and ample once many rows are scaled or are bits.
-        roomy = settings.scale and task.rows.floats.size > _MANY_CELLS
+        roomy = settings.scales and task.rows.floats.size > _MANY_CELLS
         dtype = np.float32 if roomy and cross_entropy else np.float64
         self.network = Network(task.circuit, wanted, dtype)
         self.rows = (
@@ -97,6 +97,13 @@ class Fit:
                 errors[number][np.isnan(wanted)] = 0
         return errors
 
+    def targets(self, rows: Array) -> Array:
+        """Signals × rows, with NaN where there is no target."""
+        targets = np.full((len(self.network.position), len(rows)), np.nan)
+        for number, (goal, _) in self.goals.items():
+            targets[self.network.layers[number].writes] = goal[rows].T
+        return targets
+
     def total_loss(self, errors: Mapping[int, Array]) -> float:
         return sum(
             total_loss(self.network.layers[number].activation, error, self.cross_entropy)
@@ -119,10 +126,10 @@ class Fit:
                     classes.append((outputs > high_above(layer.activation)).tobytes())
             yield self.total_loss(self.errors(values, rows)), classes
 
-    def saved(self, least_digits: int) -> list[Neuron]:
+    def rounded(self) -> list[Neuron]:
         """The shortest weights that keep every row's class and, near enough, the loss."""
         trained, blocks = self.network.parameters.copy(), list(self._blocks())
-        for digits in DIGITS[least_digits:]:
+        for digits in DIGITS:
             short = self._shortened(trained, digits)
             for layer, scaling, pair in zip(self.network.layers, self.scalings, short, strict=True):
                 layer.weights[:], layer.bias[:] = scaling.scaled(*pair)
@@ -134,6 +141,12 @@ class Fit:
             ):
                 break
         return self._neurons(short)
+
+    def unrounded(self) -> list[Neuron]:
+        """For unscaled data. The 15 digits that a float is sure of keep 0.1 + 0.2 as 0.3."""
+        sure = np.vectorize(lambda number: float(f"{number:.15g}"), [float])
+        layers = self.network.layers
+        return self._neurons([(sure(layer.weights), sure(layer.bias)) for layer in layers])
 
     def neurons_at(self, parameters: Array) -> list[Neuron]:
         return self._neurons(self._shortened(parameters, 6))

@@ -21,6 +21,7 @@ from gatesim.training.settings import Settings
 _DEFAULT_RATE = Fraction(1, 10)
 _BLOCK = 512  # Rows that stay in the cache.
 _SAMPLE = 8192
+_DECIMAL_UNITS = [10**places for places in range(7)]  # More would outgrow a float's whole numbers.
 _CELLS_WORTH_COMPILING = 3 * 10**6  # Python takes as long over these as numba takes to load.
 
 
@@ -60,10 +61,11 @@ class Learner:
         self, neuron: Neuron, lesson: Lesson, scale: Scale | None, settings: Settings
     ) -> None:
         self.neuron, self.lesson, self.scale = neuron, lesson, scale
+        self.is_by_hand = settings.is_by_hand
         self.is_exact = lesson.rows.dtype == object
         self.low = LEVELS[neuron.activation][0]
         self.targets: Any = np.where(lesson.high, 1, self.low)
-        self.rows, self.row_unit = self._whole_rows() if self.is_exact else (self._float_rows(), 1)
+        self.rows, self.row_unit = self._whole_rows() if self.is_exact else self._float_rows()
         numbers = [settings.rate or _DEFAULT_RATE, *self._start(settings)]
         scaled: list[Any]
         scaled, unit = as_integers(numbers)
@@ -85,7 +87,7 @@ class Learner:
         cells, unit = as_integers(cell for row in rows for cell in (*row, 1))
         return np.array(cells, object).reshape(len(rows), -1), unit
 
-    def _float_rows(self) -> Array:
+    def _float_rows(self) -> tuple[Array, int]:
         floats, scale = self.lesson.floats, self._scaling.sources
         rows = np.empty((len(floats), floats.shape[1] + 1))
         # Whole blocks, since NumPy is slow to broadcast along short rows.
@@ -96,7 +98,11 @@ class Learner:
             block[:, :-1], block[:, -1] = floats[start : start + _BLOCK], 1
             block -= centres[: len(block)]
             block *= gains[: len(block)]
-        return rows
+        for unit in _DECIMAL_UNITS if self.is_by_hand else ():
+            # The first block rules out most units at no cost.
+            if all((np.rint(part * unit) / unit == part).all() for part in (rows[:_BLOCK], rows)):
+                return np.rint(rows * unit), unit
+        return rows, 1
 
     def _start(self, settings: Settings) -> list[Number]:
         sources = [*self.neuron.weights, ""]
@@ -153,7 +159,7 @@ class Learner:
 
     def saved(self, snapshot: Sequence[Any], wrong: int) -> Neuron:
         """What was worked by the book, as it is; else the shortest weights that do as well."""
-        if self.fixed_bias or (self.is_exact and not self.scale):
+        if self.is_by_hand or self.fixed_bias or (self.is_exact and not self.scale):
             return self.neuron_at(snapshot)
         weights = np.array([as_float(Fraction(exact(weight), self.unit)) for weight in snapshot])
         sources = self._scaling.sources

@@ -28,10 +28,17 @@ class Layer(NamedTuple):
     reads: slice | Array
     writes: slice
     reads_neurons: bool
+    start: int
+    """Where its weights begin among the network's parameters. Its biases follow them."""
     weights: Array
     bias: Array
     weights_gradient: Array
     bias_gradient: Array
+
+    def of_unit(self, unit: int, parameters: Array) -> list[float]:
+        """A unit's weights and then its bias, from an array that is laid out as the parameters."""
+        first, bias = self.start + unit * len(self.sources), self.start + self.weights.size + unit
+        return [*parameters[first : first + len(self.sources)].tolist(), parameters[bias].item()]
 
 
 class Network:
@@ -69,6 +76,7 @@ class Network:
             slice(reads[0], reads[-1] + 1) if adjacent else np.array(reads, np.intp),
             slice(first, first + len(units)),
             max(reads, default=0) >= self.input_count,
+            start,
             self.parameters[start:middle].reshape(shape),
             self.parameters[middle:end],
             self.gradient[start:middle].reshape(shape),
@@ -90,31 +98,29 @@ class Network:
             _activate(layer.activation, sums)
         return values
 
-    def backward(self, values: Array, errors: Mapping[int, Array], cross_entropy: bool) -> None:
+    def backward(self, values: Array, errors: Mapping[int, Array], cross_entropy: bool) -> Array:
         """Set `gradient` to that of the mean loss, given output - target for some layers.
 
         That error is the slope of half its square in a neuron's output. It is also the slope of
-        the cross-entropy in the sum of a sigmoid, tanh or softmax neuron.
+        the cross-entropy in the sum of a sigmoid, tanh or softmax neuron. Gives the deltas, laid
+        out as `values`: the slope of each row's loss in each neuron's sum.
         """
-        slopes, ones = np.zeros(values.shape, values.dtype), np.ones(values.shape[1], values.dtype)
+        # A neuron's row holds the slope in its output, until its turn makes that its delta.
+        deltas, ones = np.zeros(values.shape, values.dtype), np.ones(values.shape[1], values.dtype)
         for number in reversed(range(len(self.layers))):
-            layer, error = self.layers[number], errors.get(number, 0)
-            outputs, slope = values[layer.writes], slopes[layer.writes]
-            if not cross_entropy:
-                blame = _slope_in_sums(layer.activation, outputs, slope + error)
-            elif (
-                layer is self.layers[-1] and number in errors
-            ):  # Nothing reads it, so `slope` is 0.
-                blame = errors[number]
-            else:
-                blame = _slope_in_sums(layer.activation, outputs, slope)
-                if number in errors:
-                    blame += error
-            np.matmul(blame, values[layer.reads].T, out=layer.weights_gradient)
-            np.matmul(blame, ones, out=layer.bias_gradient)  # Quicker than `sum`.
+            layer, delta = self.layers[number], deltas[self.layers[number].writes]
+            if number in errors and not cross_entropy:
+                delta += errors[number]
+            if not (cross_entropy and layer is self.layers[-1]):  # There it is still 0.
+                _through_activation(layer.activation, values[layer.writes], delta)
+            if number in errors and cross_entropy:
+                delta += errors[number]
+            np.matmul(delta, values[layer.reads].T, out=layer.weights_gradient)
+            np.matmul(delta, ones, out=layer.bias_gradient)  # Quicker than `sum`.
             if layer.reads_neurons:
-                slopes[layer.reads] += layer.weights.T @ blame
+                deltas[layer.reads] += layer.weights.T @ delta
         self.gradient *= 1 / values.shape[1]
+        return deltas
 
 
 def total_loss(activation: str, errors: Array, cross_entropy: bool) -> float:
@@ -143,16 +149,15 @@ def _activate(activation: str, sums: Array) -> None:
             sums /= sums.sum(axis=0)
 
 
-def _slope_in_sums(activation: str, outputs: Array, slope: Array) -> Array:
-    """The chain rule through an activation, given the loss's slope in its outputs."""
-    blame = slope
+def _through_activation(activation: str, outputs: Array, slopes: Array) -> None:
+    """The chain rule: turn the loss's slopes in the outputs into those in the sums, in place."""
     match activation:
         case "relu":
-            blame = slope * (outputs > 0)
+            slopes *= outputs > 0
         case "tanh":
-            blame = slope - slope * outputs * outputs
+            slopes *= 1 - outputs * outputs
         case "sigmoid":
-            blame = slope * outputs * (1 - outputs)
+            slopes *= outputs * (1 - outputs)
         case "softmax":
-            blame = outputs * (slope - (slope * outputs).sum(axis=0))
-    return blame
+            slopes -= (slopes * outputs).sum(axis=0)
+            slopes *= outputs

@@ -8,6 +8,7 @@ from gatesim.model.circuit import Circuit
 from gatesim.model.errors import counted
 from gatesim.model.numbers import exact, format_number
 from gatesim.tables.writers import format_rows
+from gatesim.training.chance import chance_advice
 from gatesim.training.descent import Descent
 from gatesim.training.rule import RuleRun
 from gatesim.training.scores import Confusion, Score
@@ -31,11 +32,17 @@ def report(
     scores: Mapping[str, Score],
 ) -> str:
     """`scores` is by the kind of data. The confusion matrix is that of the last."""
-    facts = [_size(task.circuit), *_history(history, settings), *_measures(loss, scores)]
+    facts = [_size(task.circuit), *_history(history, settings), *_scaling(history)]
+    facts += _measures(loss, scores)
     lines = [f"{label + ':':<10}{text}" for label, text in facts]
     for run in () if isinstance(history, Descent) else history:
         if run.wrong:
-            lines += ["", *_diagnosis(run, task.rows, settings.fixed_bias)]
+            lines += ["", *_diagnosis(run, task.rows, settings)]
+    is_worked = settings.steps or settings.is_by_hand
+    if is_worked and isinstance(history, Descent) and not settings.optimizer:
+        lines += ["", "Adam sizes its own steps. For rate × gradient, give --optimizer sgd."]
+    if settings.epochs != 0 and (advice := chance_advice(task, settings, history, scores)):
+        lines += ["", *advice]
     *_, (data, score) = scores.items()
     for name, confusion in score.confusions.items():
         if 2 < len(confusion.classes) <= _SHOWN_CLASSES:
@@ -61,6 +68,16 @@ def _history(history: Descent | Sequence[RuleRun], settings: Settings) -> Iterat
         if len(run.neuron.weights) <= _SHOWN_INPUTS:
             numbers = [*run.neuron.weights.items(), ("bias", run.neuron.bias)]
             yield "Weights", whose + ", ".join(f"{n} {format_number(w)}" for n, w in numbers)
+
+
+def _scaling(history: Descent | Sequence[RuleRun]) -> Iterator[Fact]:
+    if isinstance(history, Descent):
+        scaled = ["inputs"] * history.has_scaled_inputs + ["targets"] * history.has_scaled_targets
+    else:
+        scaled = ["inputs"] * any(run.is_scaled for run in history)
+    if scaled:
+        what = " and ".join(scaled)
+        yield "Scaling", f"{what} standardised for training; the weights are for the original units"
 
 
 def _measures(loss: str, scores: Mapping[str, Score]) -> Iterator[Fact]:
@@ -89,14 +106,16 @@ def _epochs(run: RuleRun) -> str:
     )
 
 
-def _diagnosis(run: RuleRun, rows: LabelledRows, fixed_bias: bool) -> Iterator[str]:
+def _diagnosis(run: RuleRun, rows: LabelledRows, settings: Settings) -> Iterator[str]:
     seen = f"in epoch {run.best_epoch:,}" if run.best_epoch else "at the start"
-    yield (
-        f"`{run.neuron.name}` has not converged. It keeps the best weights seen, {seen}, "
-        f"with {counted(run.wrong, 'row')} wrong."
-    )
+    best = f"{seen}, with {counted(run.least_wrong, 'row')} wrong"
+    verdict = f"`{run.neuron.name}` has not converged."
+    if settings.epochs is None:
+        yield f"{verdict} It keeps the best weights seen, {best}."
+    else:
+        yield verdict + f" Better weights were seen {best}." * (run.least_wrong < run.wrong)
     if not run.conflict:
-        yield _advice(run, fixed_bias)
+        yield _advice(run, settings.fixed_bias)
         return
     shape = {1: "threshold", 2: "line"}.get(len(run.neuron.weights), "plane")
     yield f"No {shape} separates the rows, so no single neuron can fit them. These conflict:"

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 from gatesim.model.circuit import Circuit
 from gatesim.model.editing import with_neurons
 from gatesim.model.errors import CircuitError
-from gatesim.tables.layouts import Cell
-from gatesim.tables.writers import format_rows
 from gatesim.training.descent import Descent
 from gatesim.training.report import report
 from gatesim.training.rule import RuleRun
 from gatesim.training.scores import Score, score
 from gatesim.training.settings import Settings
+from gatesim.training.steps import descent_table, rule_table
 from gatesim.training.task import Task
 
 if TYPE_CHECKING:
@@ -66,25 +65,9 @@ class Training:
         """The table that a student would work by hand, in any text format of a truth table."""
         if not self.settings.steps:
             raise CircuitError("the steps were not kept", fix="Train with `steps=True`.")
-        read = {source for run in self.runs for source in run.neuron.weights}
-        inputs = [name for name in self.circuit.inputs if name in read]
-        named = len(self.runs) > 1
-        lines: list[list[Cell]] = []
-        for run in self.runs:
-            at = {source: i for i, source in enumerate(run.neuron.weights)}
-            for epoch, row, values, target, total, output, weights in run.steps:
-                lines.append(
-                    [
-                        *[run.neuron.name] * named,
-                        *(epoch, row, *(values[at[n]] if n in at else "" for n in inputs), target),
-                        *(total, output, target - output),
-                        *(weights[at[n]] if n in at else "" for n in inputs),
-                        weights[-1],
-                    ]
-                )
-        given = [*["neuron"] * named, "epoch", "row", *inputs, "target"]
-        worked = ["sum", "output", "error", *(f"w({name})" for name in inputs), "bias"]
-        return b"".join(format_rows(format, given, worked, lines)).decode()
+        if self.descent:
+            return descent_table(format, self.descent.network, self.descent.steps)
+        return rule_table(format, self.circuit.inputs, [(r.neuron, r.steps) for r in self.runs])
 
     def plot(self) -> Plot:
         """The learning curve, beside the decision regions if there are two inputs."""

@@ -1,4 +1,4 @@
-"""Training a step or sign neuron: epochs of the perceptron rule, keeping the best weights seen."""
+"""Training a step or sign neuron: epochs of the perceptron rule, and their history."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,21 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import Neuron
-from gatesim.model.numbers import Number, simplest
+from gatesim.model.numbers import simplest
 from gatesim.model.progress import Progress
 from gatesim.training.learner import Learner, Lesson
 from gatesim.training.network import Array
 from gatesim.training.scaling import Scale
 from gatesim.training.settings import Settings
+from gatesim.training.steps import RuleStep, check_length
 
 _FIRST_EPOCHS = 100  # By default, only data that prove separable get more.
 _MOST_EPOCHS = 100_000
 _MOST_EXACT_CELLS, _MOST_FLOAT_CELLS = 10**7, 3 * 10**8  # Each is a few seconds' work.
 _CLOSELY_WATCHED_ROWS = 64  # So few that the best weights can be sought after every update.
 _FILMED_ROWS = 5_000
-_MOST_STEPS = 200_000
 
 
 class Epoch(NamedTuple):
@@ -31,32 +30,21 @@ class Epoch(NamedTuple):
     """The rows that the weights get wrong once the epoch is over."""
 
 
-class Step(NamedTuple):
-    """One line of the table that is worked by hand. Epochs and rows count from 1."""
-
-    epoch: int
-    row: int
-    inputs: tuple[Number, ...]
-    target: int
-    sum: Number
-    output: int
-    weights: tuple[Number, ...]
-    """After the step, with the bias last."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleRun:
     """How the rule fared on one neuron."""
 
     lesson: Lesson
     neuron: Neuron
-    """The best seen."""
+    """Where the rule ended, if the epochs were given; else the best seen."""
     wrong: int
     """The rows that it gets wrong."""
+    least_wrong: int
     best_epoch: int
-    """When it was seen; 0 is the start."""
+    """When the weights with the fewest wrong rows were last seen; 0 is the start."""
+    is_scaled: bool
     epochs: Sequence[Epoch]
-    steps: Sequence[Step]
+    steps: Sequence[RuleStep]
     path: Sequence[tuple[float, Callable[[], Neuron]]]
     """For a neuron of up to two inputs: when, in epochs, it moved, and what it became."""
 
@@ -73,7 +61,8 @@ def train_neuron(
     rng, count = np.random.default_rng(settings.seed), len(lesson.high)
     limit = _default_epochs(learner, settings) if settings.epochs is None else settings.epochs
     trial = max(_FIRST_EPOCHS, 2 * len(neuron.weights))  # The LP is slow on wide data.
-    visited = {learner.snapshot()}
+    start = learner.snapshot()
+    visited = {start}
     for epoch in range(1, limit + 1):
         updates = pocket.run_epoch(rng.permutation(count) if settings.shuffle else np.arange(count))
         progress(epoch, limit)
@@ -85,10 +74,14 @@ def train_neuron(
             if is_cycling or (epoch == trial and pocket.least_wrong and lesson.conflict):
                 break
             visited.add(weights)
-    if pocket.best_epoch or settings.start:
-        neuron = learner.saved(pocket.best, pocket.least_wrong)
-    history = pocket.epochs, pocket.steps, pocket.path
-    return RuleRun(lesson, neuron, pocket.least_wrong, pocket.best_epoch, *history)
+    if settings.epochs is None:
+        weights, wrong = pocket.best, pocket.least_wrong
+    else:
+        weights, wrong = learner.snapshot(), pocket.wrong
+    if settings.start or weights != start:
+        neuron = learner.saved(weights, wrong)
+    best, history = (pocket.least_wrong, pocket.best_epoch), (pocket.epochs, pocket.steps)
+    return RuleRun(lesson, neuron, wrong, *best, scale is not None, *history, pocket.path)
 
 
 def _default_epochs(learner: Learner, settings: Settings) -> int:
@@ -103,7 +96,7 @@ class _Pocket:
     def __init__(self, learner: Learner, keeps_steps: bool) -> None:
         self.learner, self.keeps_steps = learner, keeps_steps
         self.epochs: list[Epoch] = []
-        self.steps: list[Step] = []
+        self.steps: list[RuleStep] = []
         self.path: list[tuple[float, Callable[[], Neuron]]] = []
         self.least_wrong = len(learner.rows)
         self.is_filmed = len(learner.neuron.weights) <= 2
@@ -141,12 +134,10 @@ class _Pocket:
             self.path.append((time, partial(self.learner.neuron_at, self.learner.snapshot())))
 
     def _record(self, epoch: int, row: int, total: int, output: int) -> None:
-        if len(self.steps) == _MOST_STEPS:
-            message = f"there would be more than {_MOST_STEPS:,} steps, which is the limit"
-            raise CircuitError(message, fix="Give fewer --epochs, or fewer rows.")
+        check_length(len(self.steps) + 1)
         learner = self.learner
         self.steps.append(
-            Step(
+            RuleStep(
                 epoch,
                 int(learner.lesson.numbers[row]) + 1,
                 tuple(learner.lesson.rows[row]),

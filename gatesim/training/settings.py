@@ -12,9 +12,6 @@ STARTS = ("random", "zeros")
 OPTIMIZERS = ("adam", "sgd")
 LOSSES = ("cross-entropy", "squared")
 
-TEXTBOOK_CELLS = 500
-"""Up to this many rows × inputs, somebody may well check the result by hand."""
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -44,6 +41,16 @@ class Settings:
         check_choice("start", self.start, STARTS)
         check_choice("optimizer", self.optimizer, OPTIMIZERS)
         check_choice("loss", self.loss, LOSSES)
+
+    @property
+    def is_by_hand(self) -> bool:
+        """The start and the rate are the user's own, so the result can be worked out on paper."""
+        return self.rate is not None and self.start != "random"
+
+    @property
+    def scales(self) -> bool:
+        """Whether real data are standardised. That would change the numbers of an exercise."""
+        return self.scale and not (self.is_by_hand or self.steps or self.fixed_bias)
 
     @property
     def asks_for_gradients(self) -> bool:

@@ -10,7 +10,7 @@ from gatesim.formats.labelled_rows import Data, read_rows
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.formats.targets import match_targets
 from gatesim.model.editing import with_neurons
-from gatesim.model.errors import CircuitError, check_choice, listing
+from gatesim.model.errors import CircuitError, check_choice, counted, listing
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import exact
 from gatesim.model.progress import Progress, unreported
@@ -19,14 +19,11 @@ from gatesim.training.learner import Lesson
 from gatesim.training.result import Training
 from gatesim.training.rule import RuleRun, train_neuron
 from gatesim.training.scaling import scale_of, standardising
-from gatesim.training.settings import (
-    OUTPUT_ACTIVATIONS,
-    TEXTBOOK_CELLS,
-    Settings,
-    check_count,
-)
+from gatesim.training.settings import OUTPUT_ACTIVATIONS, Settings, check_count
 from gatesim.training.slips import note_false_inputs
 from gatesim.training.task import Task, blank_circuit, task_for
+
+_EXACT_CELLS = 500  # Up to this many rows × inputs, somebody may well check the rule by hand.
 
 
 def train(
@@ -50,13 +47,15 @@ def train(
     loss: str | None = None,
     decay: object = None,
     steps: bool = False,
+    animated: bool = False,
     progress: Progress = unreported,
 ) -> Training:
     """Learn weights from a CSV file, a circuit's truth table, or arrays: `train(X, y)`.
 
     Without `circuit`, each target gets a node that suits it, or one of the given `activation`,
     after `hidden` tanh units if any. Step and sign neurons learn by the perceptron rule, and all
-    others by gradient descent. The remaining arguments are the options of `gatesim train`.
+    others by gradient descent. The remaining arguments are the options of `gatesim train`;
+    `animated` says that a gif is to follow, so that unsuitable data are refused before the work.
     """
     check_count("hidden", hidden, 1)
     check_choice("activation", activation, OUTPUT_ACTIVATIONS)
@@ -69,7 +68,7 @@ def train(
         seed=seed,
         start=start or ("random" if circuit is None else None),
         fixed_bias=fixed_bias,
-        scale=scale and not (steps or fixed_bias),
+        scale=scale,
         shuffle=shuffle,
         batch=batch,
         optimizer=optimizer,
@@ -86,6 +85,10 @@ def train(
     task = task_for(
         given or blank_circuit(rows, hidden, activation, smooth, start == "zeros"), rows
     )
+    if animated and len(rows.inputs) != 2:
+        message = f"cannot make a gif: {rows.name} has {counted(len(rows.inputs), 'input')}"
+        fix = "A gif is for training on two inputs. Plot the curve as .svg, .png or .pdf."
+        raise CircuitError(message, fix=fix)
     held_out = None
     if test is not None:
         test_rows = read_rows(test, chosen, task.circuit, rows)
@@ -146,8 +149,8 @@ def _check_rule(task: Task, neurons: Sequence[Neuron], smooth: bool) -> None:
 
 def _by_rule(task: Task, settings: Settings, progress: Progress) -> list[RuleRun]:
     floats, inputs = task.rows.floats, task.circuit.inputs
-    rows = task.rows.exact_rows() if settings.steps or floats.size <= TEXTBOOK_CELLS else floats
-    pairs = dict(zip(inputs, standardising(floats), strict=True)) if settings.scale else {}
+    rows = task.rows.exact_rows() if settings.steps or floats.size <= _EXACT_CELLS else floats
+    pairs = dict(zip(inputs, standardising(floats), strict=True)) if settings.scales else {}
     is_scaled = any(pair != (0, 1) for pair in pairs.values())
     runs = []
     for position, target in enumerate(task.targets):
@@ -170,12 +173,6 @@ def _by_rule(task: Task, settings: Settings, progress: Progress) -> list[RuleRun
 
 def _checked_loss(task: Task, neurons: Sequence[Neuron], settings: Settings) -> str:
     """The loss to descend, once the settings are known to suit gradient descent."""
-    if settings.steps:
-        raise CircuitError(
-            f"--steps shows the perceptron rule, and `{neurons[-1].layer or neurons[-1].name}` "
-            f"is {neurons[-1].activation}, so it learns by gradient descent",
-            fix="Train one step or sign neuron, or leave out --steps.",
-        )
     names = {neuron.name for neuron in neurons}
     if settings.start == "zeros" and any(not names.isdisjoint(n.weights) for n in neurons):
         message = "hidden neurons cannot start from zeros: they would all stay alike"

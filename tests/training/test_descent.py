@@ -48,7 +48,7 @@ def test_one_step_of_sgd_is_the_step_worked_by_hand():
 def test_adams_first_step_is_the_rate():
     circuit = gatesim.loads(SIGMOID.replace("random, bias: random", "[0, 0], bias: 1/3"))
     training = gatesim.train([[3, -2]], [1], circuit=circuit, rate=0.25, epochs=1, fixed_bias=True)
-    assert training.circuit.neuron("y").weights == {"x0": 0.25, "x1": -0.25}
+    assert training.circuit.neuron("y").weights == pytest.approx({"x0": 0.25, "x1": -0.25})
     assert training.circuit.neuron("y").bias * 3 == 1
 
 

@@ -36,9 +36,9 @@ def test_the_textbook_exercise_is_exact():
 def test_updates_and_wrong_rows_are_reported_apart():
     training = gatesim.train("and", start="zeros", rate=1, epochs=1)
     assert "the last made 1 update and left 3 rows wrong" in str(training)
-    assert "It keeps the best weights seen, at the start, with 1 row wrong." in str(training)
+    assert "Better weights were seen at the start, with 1 row wrong." in str(training)
     assert "The rows are separable, so the rule only needs more --epochs." in str(training)
-    assert training.accuracy == 0.75
+    assert training.accuracy == 0.25
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -84,7 +84,8 @@ def test_progress_is_reported():
             {"hidden": 2, "activation": "step"},
             "cannot train the step neuron `y` by gradient",
         ),
-        ("xor", {"hidden": 2, "steps": True}, "--steps shows the perceptron rule, and `y` is"),
+        ("xor", {"hidden": 9, "steps": True, "epochs": 10**6}, "more than 200,000 lines"),
+        ("majority", {"animated": True}, "cannot make a gif: majority has 3 inputs"),
         ("xor", {"hidden": 2, "start": "zeros"}, "hidden neurons cannot start from zeros"),
         (
             "xor",
