@@ -176,7 +176,7 @@ class TruthTable:
 
     def write(self, file: BinaryIO, format: str = "text") -> None:
         """Write to a new binary file. For `bits` this is quicker than `stream`."""
-        if format != "bits" or not file.seekable():
+        if format != "bits" or not file.seekable() or getattr(file, "mode", "") == "ab":
             file.writelines(self.stream(format))
             return
         base, size = file.tell(), (self.row_count + 7) // 8
