@@ -14,7 +14,7 @@ import click
 import gatesim
 from benchmarks.measure import Unavailable
 
-SUITES = ("tables", "loading", "checking", "drawing", "training", "synthesis", "sweep")
+SUITES = ("tables", "loading", "reading", "checking", "drawing", "training", "synthesis", "sweep")
 
 
 @click.command()

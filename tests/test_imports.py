@@ -14,6 +14,7 @@ ORDER = [
     "diagrams",
     "analysis",
     "tables",
+    "data",
     "formats",
     "engine",
     "model",

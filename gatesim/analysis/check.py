@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +12,7 @@ from gatesim.analysis.findings import Findings
 from gatesim.analysis.miter import Method, search_miter
 from gatesim.analysis.ports import match_ports
 from gatesim.analysis.replay import Counterexample, replay
+from gatesim.data.sources import is_table
 from gatesim.engine.lowering import obstacle
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
@@ -58,6 +60,7 @@ def check(
     circuit: CircuitLike,
     against: CircuitLike | None = None,
     *,
+    inputs: str | int | Sequence[str | int] = (),
     by_position: bool = False,
     timeout: float | None = 60,
     progress: Progress = unreported,
@@ -65,13 +68,18 @@ def check(
 ) -> CheckResult:
     """Prove the circuit's `expect`; or, given a reference, that the circuit equals it.
 
-    `against` is a circuit, a bundled name, or the path of a circuit, a netlist or a truth table.
+    `against` is a circuit, a bundled name, or the path of a circuit, a netlist or a truth table,
+    whose input columns `inputs` may give.
     After `timeout` seconds the verdict is "undecided"; None waits for as long as it takes.
     """
     if timeout is not None and not timeout > 0:
         raise CircuitError(f"the timeout must be more than 0 seconds, not {timeout}")
     deadline = time.monotonic() + (timeout or math.inf)
     circuit = as_circuit(circuit)
+    if not isinstance(against, Circuit | None) and (inputs or is_table(against)):
+        from gatesim.data.spec import load_spec
+
+        against = load_spec(against, inputs=inputs, like=circuit, by_position=by_position)
     claims, missing = _claims(circuit, against, by_position)
     findings = _search(claims, deadline, progress, _method)
     if not (findings.rows or missing):
@@ -102,10 +110,7 @@ def _claims(
                 fix="Add one, as in `expect: {y: a xor b}`, or give a reference with --against.",
             )
         return expect_claims(circuit), ()
-    if not isinstance(against, Circuit):
-        from gatesim.formats.spec import load_spec
-
-        against = load_spec(against, like=circuit)
+    against = as_circuit(against)
     _refuse_real_inputs(against, "reference")
     if not against.outputs:
         raise CircuitError("there is nothing to check: the reference has no outputs")

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 
 import click
 
@@ -18,6 +17,7 @@ from gatesim.cli.output import (
 )
 from gatesim.cli.shell import file_names, with_home
 from gatesim.cli.verdicts import Checked, Entry, Outcome, Refused, as_json, text_report
+from gatesim.data.sources import is_table
 from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, Source
@@ -43,8 +43,9 @@ _STATUSES = {"error": BAD_INPUT, "different": FAILED, "undecided": UNDECIDED, "e
     "--against",
     metavar="SPEC",
     shell_complete=options.complete_circuit,
-    help="The reference: a circuit, a netlist, or a CSV or PLA truth table.",
+    help="The reference: a circuit, a netlist, or a truth table.",
 )
+@options.inputs_option
 @click.option("--by-position", is_flag=True, help="Match ports in order, not by name.")
 @options.reading_options
 @click.option(
@@ -61,6 +62,7 @@ def command(
     sources: Sequence[str],
     formulas: Sequence[str],
     against: str | None,
+    inputs: Sequence[str],
     by_position: bool,
     reading: options.Reading,
     timeout: float,
@@ -85,7 +87,7 @@ def command(
     if by_position and against is None:
         raise click.UsageError("--by-position needs --against.")
     as_text = choose_format(format_, output, _FORMATS) == "text"
-    reference_for = _reference_loader(against, reading)
+    reference_for = _reference_loader(against, inputs, by_position, reading)
     verdicts: set[str] = set()
 
     def outcomes() -> Iterator[Outcome]:
@@ -132,18 +134,25 @@ def _check(entry: Entry, reference_for: _Loader, by_position: bool, timeout: flo
     return Checked(entry, circuit, reference, result)
 
 
-def _reference_loader(against: str | None, reading: options.Reading) -> _Loader:
+def _reference_loader(
+    against: str | None, inputs: Sequence[str], by_position: bool, reading: options.Reading
+) -> _Loader:
     """A table is read beside each circuit, whose ports tell its input columns from its outputs."""
-    if against is None:
-        return lambda circuit: None
-    from gatesim.formats.spec import TABLE_SUFFIXES, load_spec
+    if against is None or not is_table(path := with_home(against)):
+        if inputs:
+            raise click.UsageError("--inputs chooses columns of a table given with --against.")
+        reference = None if against is None else options.open_circuit(against, None, reading)
+        return lambda circuit: reference
+    from gatesim.data.spec import load_spec
 
-    against = with_home(against)
-    if Path(against).suffix.lower() in TABLE_SUFFIXES:
-        with open_file(against):  # A wrong path is reported once, not for each circuit.
-            return lambda circuit: load_spec(against, like=circuit)
-    reference = options.open_circuit(against, None, reading)
-    return lambda circuit: reference
+    def read_table(circuit: Circuit) -> Circuit:
+        table = load_spec(path, inputs=inputs, like=circuit, by_position=by_position)
+        if set(table.inputs) != set(circuit.inputs):
+            options.note_columns(against, table)
+        return table
+
+    with open_file(path):  # A wrong path is reported once, not for each circuit.
+        return read_table
 
 
 def _with_output_of(formula: Circuit, reference: Circuit) -> Circuit:

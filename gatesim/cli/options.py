@@ -12,12 +12,13 @@ from click.shell_completion import CompletionItem
 
 from gatesim.cli.output import note
 from gatesim.cli.shell import file_names, with_home
+from gatesim.data.sources import is_table
 from gatesim.formats.bundled import bundled_names
 from gatesim.formats.files import read_stream
 from gatesim.formats.registry import WRITERS, load, loads
 from gatesim.formats.suffixes import format_named
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError
+from gatesim.model.errors import CircuitError, listing
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -41,6 +42,21 @@ formula_option = click.option(
     "--formula",
     metavar="FORMULA",
     help="Use a formula, such as 'a and not b', as the circuit.",
+)
+inputs_option = click.option(
+    "--inputs",
+    multiple=True,
+    metavar="COLUMNS",
+    help="A table's input columns: names, numbers or ranges, as in a,b or 1..4. Repeatable.",
+)
+target_option = click.option(
+    "--target",
+    multiple=True,
+    metavar="COLUMNS",
+    help="A table's output columns, written as for --inputs. Repeatable.",
+)
+drop_missing_option = click.option(
+    "--drop-missing", is_flag=True, help="Leave out the rows that have an empty cell, ? or NA."
 )
 
 
@@ -145,11 +161,33 @@ def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> 
     return load(with_home(source), **reading)
 
 
-def open_data(source: str, reading: Reading) -> Circuit | str:
-    """A circuit, whose truth table is the data; or else the path of a CSV file."""
-    from gatesim.formats.labelled_rows import names_circuit
+def open_spec(
+    source: str | None,
+    formula: str | None,
+    reading: Reading,
+    inputs: Sequence[str],
+    target: Sequence[str],
+) -> Circuit:
+    """As `open_circuit`, but it may also be a truth table, with its free rows in `.dont_care`."""
+    if formula is not None or source is None or not is_table(path := with_home(source)):
+        if inputs or target:
+            raise click.UsageError("--inputs and --target choose columns of a table.")
+        return open_circuit(source, formula, reading)
+    from gatesim.data.spec import load_spec
 
-    return open_circuit(source, None, reading) if names_circuit(source) else with_home(source)
+    spec = load_spec(path, inputs=inputs, targets=target)
+    note_columns(source, spec)
+    return spec
+
+
+def note_columns(source: str, spec: Circuit) -> None:
+    note(f"read {source} with inputs {listing(spec.inputs)} and outputs {listing(spec.outputs)}")
+
+
+def open_data(source: str, reading: Reading) -> Circuit | str:
+    """A circuit, whose truth table is the data; or else the path of a table."""
+    path = with_home(source)
+    return path if is_table(path, bare=True) else open_circuit(source, None, reading)
 
 
 def set_option(command: Callable[..., None]) -> Callable[..., None]:

@@ -7,11 +7,14 @@ from gatesim.cli.options import (
     circuit_argument,
     complete_circuit,
     default_stem,
+    drop_missing_option,
     format_option,
+    inputs_option,
     open_circuit,
     open_data,
     output_option,
     set_option,
+    target_option,
 )
 from gatesim.cli.output import choose_format, emit_picture
 from gatesim.diagrams.plot_figure import FORMATS
@@ -27,12 +30,9 @@ from gatesim.diagrams.plot_figure import FORMATS
     shell_complete=complete_circuit,
     help="Mark the rows of a CSV file, or of another circuit's truth table.",
 )
-@click.option(
-    "--target",
-    multiple=True,
-    metavar="COLUMN",
-    help="The column of --data that has the classes; by default the last. Repeatable.",
-)
+@inputs_option
+@target_option
+@drop_missing_option
 @set_option
 @click.option(
     "--cone", multiple=True, metavar="OUTPUT", help="Plot only this output or neuron. Repeatable."
@@ -44,7 +44,9 @@ def command(
     output: str | None,
     format_: str | None,
     data: str | None,
+    inputs: tuple[str, ...],
     target: tuple[str, ...],
+    drop_missing: bool,
     settings: dict[str, str],
     cone: tuple[str, ...],
 ) -> None:
@@ -60,11 +62,19 @@ def command(
     """
     from gatesim.diagrams.plot import plot
 
-    if target and not data:
-        raise click.UsageError("--target chooses a column of --data.")
+    if (inputs or target or drop_missing) and not data:
+        raise click.UsageError("--inputs, --target and --drop-missing are for --data.")
     chosen = choose_format(format_, output, FORMATS)
     circuit = open_circuit(source, formula, reading)
     rows = open_data(data, reading) if data else None
-    picture = plot(circuit, rows, target=target, fixed=settings, cone=cone).render(chosen)
+    picture = plot(
+        circuit,
+        rows,
+        inputs=inputs,
+        target=target,
+        drop_missing=drop_missing,
+        fixed=settings,
+        cone=cone,
+    )
     # The suffix keeps it from replacing the diagram that `draw` writes.
-    emit_picture(picture, chosen, output, f"{default_stem(source)}-plot")
+    emit_picture(picture.render(chosen), chosen, output, f"{default_stem(source)}-plot")

@@ -1,21 +1,23 @@
-"""`gatesim run --data`: a CSV file through a circuit, a block of rows at a time."""
+"""`gatesim run --data`: a table through a circuit, a block of rows at a time."""
 
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from gatesim.cli.output import emit, progress_bar
+from gatesim.data.dataset import read_inputs
+from gatesim.data.header import Header
+from gatesim.data.sheet import stream_sheets
 from gatesim.engine.numeric import class_columns, evaluate_columns
 from gatesim.engine.numeric_signals import Array, Decimals
 from gatesim.engine.predict import boolean_program, run_bits
-from gatesim.formats.csv_bits import input_fields
-from gatesim.formats.csv_reader import read_inputs
-from gatesim.formats.csv_table import Table, open_bytes
+from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LEVELS
 from gatesim.model.numbers import format_number, parse_number
@@ -27,7 +29,8 @@ Rows = tuple[int, Mapping[str, Decimals | Array]]
 """A number of rows, and each input's values on them."""
 
 _NOT_JSON = re.compile(r"\n(?:\+|-?\.|-?0\d)|\.\D")
-_CHARACTERS_PER_NEURON = 200
+_BLOCK_BYTES = 2**20
+_BYTES_PER_NEURON = 200
 """Each block has to set the whole circuit up again, so larger circuits get larger blocks."""
 
 
@@ -35,7 +38,7 @@ def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> N
     inputs, outputs = circuit.inputs, circuit.outputs
     shown = output not in (None, "-") or not sys.stdout.isatty()
     with (
-        nullcontext(sys.stdin.buffer) if path == "-" else open_bytes(path) as stream,
+        nullcontext(sys.stdin.buffer) if path == "-" else open_file(path) as stream,
         progress_bar("Running", shown) as progress,
     ):
         blocks = _read(circuit, stream, "<stdin>" if path == "-" else path, progress)
@@ -51,11 +54,11 @@ def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> N
 
 def _read(circuit: Circuit, stream: BinaryIO, name: str, progress: Progress) -> Iterator[Rows]:
     size = 0 if name == "<stdin>" else os.fstat(stream.fileno()).st_size
-    table = Table(stream, name, circuit.inputs)
-    fields = input_fields(table, circuit)
-    characters = min(_CHARACTERS_PER_NEURON * len(circuit.graph), 2**24)
-    for block in table.blocks(max(table.block_characters, characters)):
-        yield len(block.lines), read_inputs(block, fields, circuit)
+    block = min(_BYTES_PER_NEURON * len(circuit.graph), 2**24)
+    columns = None
+    for sheet in stream_sheets(stream, name, circuit.inputs, max(block, _BLOCK_BYTES)):
+        columns = columns or Header(sheet, circuit).inputs_of(circuit)
+        yield len(sheet), read_inputs([replace(c, sheet=sheet) for c in columns], circuit)
         if size:
             progress(stream.tell(), size)
 

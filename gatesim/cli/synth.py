@@ -1,7 +1,6 @@
 """`gatesim synth`."""
 
 import sys
-from pathlib import Path
 from typing import Literal
 
 import click
@@ -12,9 +11,11 @@ from gatesim.cli.options import (
     file_argument,
     format_option,
     formula_option,
-    open_circuit,
+    inputs_option,
+    open_spec,
     output_option,
     reading_options,
+    target_option,
 )
 from gatesim.cli.output import (
     FAILED,
@@ -31,13 +32,8 @@ from gatesim.model.errors import counted
 @file_argument("source", "SPEC")
 @formula_option
 @reading_options
-@click.option(
-    "--target",
-    "targets",
-    multiple=True,
-    metavar="COLUMN",
-    help="An output column of a CSV table; by default the last. Repeatable.",
-)
+@inputs_option
+@target_option
 @click.option(
     "--single", is_flag=True, help="Give each output one neuron, or prove that none does."
 )
@@ -68,7 +64,8 @@ def command(
     source: str | None,
     formula: str | None,
     reading: Reading,
-    targets: tuple[str, ...],
+    inputs: tuple[str, ...],
+    target: tuple[str, ...],
     single: bool,
     max_fanin: int | None,
     max_weight: int | None,
@@ -79,7 +76,7 @@ def command(
 ) -> None:
     """Find few neurons for a function, with proof.
 
-    SPEC is a circuit, a netlist, or a CSV or PLA truth table whose don't-cares and missing rows are
+    SPEC is a circuit, a netlist, or a truth table, whose don't-cares and missing rows are
     free. The result has the same ports, and is proved equal to SPEC before it is written.
 
     Exits with 1 if the request is impossible, and 3 if time runs out before the proof.
@@ -90,16 +87,10 @@ def command(
       gatesim synth -e '(a and b) or (c and d)' --single
       gatesim synth adder.blif --max-fanin 6 --optimize depth -o adder.yaml
     """
-    from gatesim.formats.spec import TABLE_SUFFIXES, load_spec
     from gatesim.synthesis.synthesize import synthesize
 
     chosen = choose_format(format_, output, CIRCUIT_FORMATS)
-    if formula is None and source and Path(source).suffix.lower() in TABLE_SUFFIXES:
-        spec = load_spec(source, targets=targets)
-    elif targets:
-        raise click.UsageError("--target chooses columns of a CSV table.")
-    else:
-        spec = open_circuit(source, formula, reading)
+    spec = open_spec(source, formula, reading, inputs, target)
     with progress_bar("Synthesising") as progress:
         result = synthesize(
             spec,

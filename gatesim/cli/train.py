@@ -9,13 +9,16 @@ from gatesim.cli.options import (
     Reading,
     check_folder,
     complete_circuit,
+    drop_missing_option,
     file_argument,
     format_option,
     formula_option,
+    inputs_option,
     open_circuit,
     open_data,
     output_option,
     reading_options,
+    target_option,
 )
 from gatesim.cli.output import choose_format, emit, emit_circuit, progress_bar
 from gatesim.diagrams.plot_figure import TRAINING_FORMATS
@@ -32,12 +35,9 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
 @file_argument("data", "DATA")
 @formula_option
 @output_option("Write the circuit, or the table of --steps, here and not to standard output.")
-@click.option(
-    "--target",
-    multiple=True,
-    metavar="COLUMN",
-    help="A column to learn, by name or number; by default the last. Repeatable.",
-)
+@inputs_option
+@target_option
+@drop_missing_option
 @click.option(
     "--test",
     metavar="DATA",

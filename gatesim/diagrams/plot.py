@@ -1,14 +1,15 @@
 """A circuit's decision regions over two of its inputs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
+from gatesim.data.labelled_rows import Data, read_rows
+from gatesim.data.roles import Chosen
+from gatesim.data.targets import answers, match_targets
 from gatesim.diagrams.cones import cone_outputs
 from gatesim.diagrams.plot_figure import Plot, settle, styled
 from gatesim.diagrams.plot_plane import plane_of
 from gatesim.diagrams.plot_regions import MOST_PANELS, draw_regions, panel_figure
-from gatesim.formats.labelled_rows import Data, read_rows
 from gatesim.formats.registry import CircuitLike, as_circuit
-from gatesim.formats.targets import answers, match_targets
 from gatesim.model.errors import CircuitError
 
 
@@ -16,18 +17,21 @@ def plot(
     circuit: CircuitLike,
     data: Data | None = None,
     *,
-    target: str | Sequence[str] = (),
+    inputs: Chosen = (),
+    target: Chosen = (),
+    drop_missing: bool = False,
     fixed: Mapping[str, object] | None = None,
     cone: str | Iterable[str] = (),
 ) -> Plot:
     """A panel for each output, with the first layer's lines and the rows of `data` or the corners.
 
-    `data` and `target` are as for `train`. All but two inputs must be `fixed`. `cone` picks
-    outputs, buses, layers or neurons to show in place of the outputs.
+    `data` and the choice of its columns are as for `train`. All but two inputs must be `fixed`.
+    `cone` picks outputs, buses, layers or neurons to show in place of the outputs.
     """
     circuit = as_circuit(circuit)
-    columns = [target] if isinstance(target, str) else target
-    rows = None if data is None else read_rows(data, columns, circuit)
+    rows = None
+    if data is not None:
+        rows = read_rows(data, circuit, inputs=inputs, targets=target, drop_missing=drop_missing)
     plane = plane_of(circuit, fixed or {}, rows)
     targets = {t.answer.name: t for t in match_targets(circuit, rows)} if rows else {}
     chosen = cone_outputs(circuit, cone)

@@ -8,6 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from gatesim.data.labelled_rows import LabelledRows
+from gatesim.data.targets import Target
 from gatesim.diagrams.plot_figure import COLOURS, INK, Plot, settle, styled
 from gatesim.diagrams.plot_plane import plane_of
 from gatesim.diagrams.plot_regions import (
@@ -17,8 +19,6 @@ from gatesim.diagrams.plot_regions import (
     panel_figure,
     shortened,
 )
-from gatesim.formats.labelled_rows import LabelledRows
-from gatesim.formats.targets import Target
 from gatesim.model.circuit import Circuit
 
 _MOST_FRAMES = 36

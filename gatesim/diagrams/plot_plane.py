@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gatesim.data.labelled_rows import LabelledRows
 from gatesim.engine.numeric import evaluate_columns
 from gatesim.engine.numeric_signals import Array
-from gatesim.formats.labelled_rows import LabelledRows
 from gatesim.model.assignments import some_inputs
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing

@@ -17,12 +17,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from gatesim.data.labelled_rows import LabelledRows
+from gatesim.data.targets import RANGES, Answer, Target, respond
 from gatesim.diagrams.plot_figure import COLOURS, FAINT_INK, INK
 from gatesim.diagrams.plot_plane import Line, Plane
 from gatesim.engine.numeric import high_columns
 from gatesim.engine.numeric_signals import Array
-from gatesim.formats.labelled_rows import LabelledRows
-from gatesim.formats.targets import RANGES, Answer, Target, respond
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LEVELS, high_above
 from gatesim.model.numbers import format_number

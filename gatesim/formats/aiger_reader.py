@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gatesim.formats.naming import free_prefix, numbered
 from gatesim.formats.netlist import Netlist
-from gatesim.formats.statements import CUT_OFF, at_word, decode, is_count
+from gatesim.formats.statements import CUT_OFF, at_word, is_count
+from gatesim.formats.text import decode
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, Source
@@ -44,7 +45,7 @@ class _File:
 
     def __init__(self, data: bytes, path: str) -> None:
         self.binary = data.startswith(b"aig")
-        self.source = Source(path, "" if self.binary else decode(data))
+        self.source = Source(path, "" if self.binary else decode(data, path))
         self.data = data if self.binary else "\n".join(self.source.lines).encode()
         self.start = self.offset = self.line = 0
         self.counts_lines = True
@@ -134,7 +135,7 @@ class _File:
                     raise self.error(f"`{kind}{index}` is named twice, or is past the last port")
                 if self.binary and not line.endswith(b"\n"):
                     raise self.error("the file ends inside a name", CUT_OFF)
-                symbols[kind, index] = match[3].decode(errors="backslashreplace")
+                symbols[kind, index] = decode(match[3], self.source.name)
             elif line.startswith(b"c"):  # ABC puts data of its own straight after the `c`.
                 break
             elif line.strip():

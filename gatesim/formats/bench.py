@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gatesim.formats.covers import cover_neurons
 from gatesim.formats.netlist import Netlist
-from gatesim.formats.statements import CUT_OFF, at_word, decode, statements, unknown
+from gatesim.formats.statements import CUT_OFF, at_word, statements, unknown
+from gatesim.formats.text import decode
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, Source
@@ -34,7 +35,7 @@ class _Gate(NamedTuple):
 
 
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
-    source = Source(path, decode(data))
+    source = Source(path, decode(data, path))
     ports: list[tuple[str, bool, Place]] = []
     gates: list[_Gate] = []
     for line, words in statements(source):

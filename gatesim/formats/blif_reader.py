@@ -9,7 +9,8 @@ from gatesim.formats.blif_models import Model, Use, parse
 from gatesim.formats.covers import cover_neurons
 from gatesim.formats.netlist import Netlist
 from gatesim.formats.registry import YOSYS_RECIPE
-from gatesim.formats.statements import at_word, decode
+from gatesim.formats.statements import at_word
+from gatesim.formats.text import decode
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, Source, listing, suggestion
@@ -21,7 +22,7 @@ _CONSTANTS = {"$false": False, "$true": True, "$undef": False}
 
 
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
-    source = Source(path, decode(data))
+    source = Source(path, decode(data, path))
     models = parse(source)
     top = _top(models)
     netlist = _netlist(top, set(), cut_latches)

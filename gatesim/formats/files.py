@@ -39,19 +39,20 @@ def open_file(path: FilePath) -> BinaryIO:
 
 def read_file(path: FilePath) -> bytes:
     with open_file(path) as stream:
-        _check_length(os.fstat(stream.fileno()).st_size, path)
-        return read_stream(stream, path)
+        _check_length(size := os.fstat(stream.fileno()).st_size, path)
+        return read_stream(stream, path, size)
 
 
-def read_stream(stream: BinaryIO, name: FilePath) -> bytes:
-    data = bytearray()
+def read_stream(stream: BinaryIO, name: FilePath, expected: int = 0) -> bytes:
+    """All that is left. The `expected` number of bytes is read in one piece, which saves a copy."""
+    pieces, length = [], 0
     try:
-        while piece := stream.read(2**20):
-            data += piece
-            _check_length(len(data), name)
+        while piece := stream.read(max(expected - length, 2**20)):
+            pieces.append(piece)
+            _check_length(length := length + len(piece), name)
     except OSError as error:
         raise CircuitError(f"cannot read {name}: {error.strerror}") from None
-    return bytes(data)
+    return b"".join(pieces)
 
 
 def _check_length(length: int, name: FilePath) -> None:

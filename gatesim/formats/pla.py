@@ -7,7 +7,8 @@ from pathlib import Path
 
 from gatesim.formats.covers import cover_circuit, dont_care_circuit, first_conflict
 from gatesim.formats.naming import Names, numbered
-from gatesim.formats.statements import CUT_OFF, at_word, decode, is_count, statements, unknown
+from gatesim.formats.statements import CUT_OFF, at_word, is_count, statements, unknown
+from gatesim.formats.text import decode
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, Place, Problem, Source
@@ -35,7 +36,7 @@ class _Table:
 
 
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
-    table = _parse(Source(path, decode(data)))
+    table = _parse(Source(path, decode(data, path)))
     name, at = Path(path).stem, Place(table.source)
     inputs, outputs = _ports(table, name)
     if "f" in table.type and "r" in table.type:

@@ -3,17 +3,11 @@
 import io
 import re
 from collections.abc import Collection, Iterator
-from json import detect_encoding
 
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError, Place, Source, suggestion
 
 CUT_OFF = "The file seems to be cut off."
-
-
-def decode(data: bytes) -> str:
-    """Bytes that are not Unicode, as in an old comment, become `\\xe9` and so stay distinct."""
-    return data.decode(detect_encoding(data), "backslashreplace")
 
 
 def statements(source: Source) -> Iterator[tuple[int, list[str]]]:

@@ -5,7 +5,8 @@ import warnings
 from pathlib import Path
 
 from gatesim.formats.netlist import Netlist
-from gatesim.formats.statements import CUT_OFF, at_word, decode, statements, unknown
+from gatesim.formats.statements import CUT_OFF, at_word, statements, unknown
+from gatesim.formats.text import decode
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, Place, Source
@@ -22,7 +23,7 @@ _Gate = tuple[list[str], list[int], Place]
 
 
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
-    inputs, outputs, gates = _parse(Source(path, decode(data)))
+    inputs, outputs, gates = _parse(Source(path, decode(data, path)))
     nets = [net for nets, _, _ in gates for net in nets]
     for name, at in (*inputs, *((nets[-1], at) for nets, _, at in gates)):
         if name == ALWAYS_HIGH:

@@ -20,6 +20,7 @@ from yaml.events import (
     SequenceStartEvent,
 )
 
+from gatesim.formats.text import decode
 from gatesim.formats.yaml_hints import (
     depth_problem,
     place_of,
@@ -89,7 +90,7 @@ def repeated(key: Scalar, first: Scalar) -> Problem:
 
 def parse(data: bytes, path: str) -> tuple[Item, list[Problem]]:
     """The file's one document, and the mistakes that did not stop the parser."""
-    source = _decode(data, path)
+    source = Source(path, _with_whole_escapes(decode(data, path)))
     stream = io.BytesIO(source.text.encode())
     stream.name = source  # Every mark carries its stream's name, and so can quote its line.
     composer = _Composer()
@@ -107,16 +108,6 @@ def parse(data: bytes, path: str) -> tuple[Item, list[Problem]]:
         fix = "Remove the `---` above, or put the other circuit under `circuits:`."
         raise CircuitError("a file holds one YAML document", place(documents[1]), fix)
     return documents[0], composer.problems
-
-
-def _decode(data: bytes, path: str) -> Source:
-    encoding = json.detect_encoding(data)  # YAML allows the same encodings as JSON.
-    try:
-        return Source(path, _with_whole_escapes(data.decode(encoding)))
-    except UnicodeDecodeError as error:
-        before = Source(path, error.object[: error.start].decode(encoding, "replace")).lines
-        at = Place(Source(path, data.decode(encoding, "replace")), len(before), len(before[-1]) + 1)
-        raise CircuitError("this is not UTF-8 text", at, "Save the file as UTF-8.") from None
 
 
 def _with_whole_escapes(text: str) -> str:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from gatesim.analysis.check import CheckResult, check
 from gatesim.analysis.info import depth_of
+from gatesim.data.roles import Chosen
+from gatesim.data.spec import load_spec
 from gatesim.formats.files import FilePath
-from gatesim.formats.spec import load_spec
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
 from gatesim.model.memory import collector_paused
@@ -59,19 +59,20 @@ def synthesize(
     max_weight: int | None = None,
     optimize: Literal["size", "depth"] = "size",
     timeout: float | None = None,
-    target: str | Sequence[str] = (),
+    inputs: Chosen = (),
+    target: Chosen = (),
     progress: Progress = unreported,
 ) -> Synthesis:
     """A circuit with the ports of `spec` and few neurons, equal to it wherever it is not free.
 
     `spec` is a circuit, a bundled name, or the path of a circuit, a netlist or a truth table, whose
-    output columns are `target`. With `single`, each output must be one neuron. `max_fanin` is by
-    default 8 for a large circuit. `timeout` limits, in seconds, the search for a minimum and then
-    the proof; by default they get SEARCH_SECONDS and PROOF_SECONDS.
+    columns `inputs` and `target` choose. With `single`, each output must be one neuron. `max_fanin`
+    is by default 8 for a large circuit. `timeout` limits, in seconds, the search for a minimum and
+    then the proof; by default they get SEARCH_SECONDS and PROOF_SECONDS.
     """
     _check_options(max_fanin, max_weight, optimize, timeout)
     if not isinstance(spec, Circuit):
-        spec = load_spec(spec, targets=[target] if isinstance(target, str) else target)
+        spec = load_spec(spec, inputs=inputs, targets=target)
     if not spec.outputs:
         raise CircuitError(f"there is nothing to synthesise: {spec.name} has no outputs")
     bounds = Bounds(max_fanin or math.inf, max_weight or math.inf)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from gatesim.formats.csv_text import protect
+from gatesim.data.spreadsheet import protect
 
 _MARKDOWN = {ord(mark): f"\\{mark}" for mark in "\\`*_[]|~$"} | {
     ord("&"): "&amp;",

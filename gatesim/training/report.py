@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from gatesim.formats.labelled_rows import LabelledRows
+from gatesim.data.labelled_rows import LabelledRows
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import counted
 from gatesim.model.numbers import exact, format_number
@@ -32,8 +32,8 @@ def report(
     scores: Mapping[str, Score],
 ) -> str:
     """`scores` is by the kind of data. The confusion matrix is that of the last."""
-    facts = [_size(task.circuit), *_history(history, settings), *_scaling(history)]
-    facts += _measures(loss, scores)
+    facts = [*_columns(task.rows), _size(task.circuit), *_history(history, settings)]
+    facts += [*_scaling(history), *_measures(loss, scores)]
     lines = [f"{label + ':':<10}{text}" for label, text in facts]
     for run in () if isinstance(history, Descent) else history:
         if run.wrong:
@@ -48,6 +48,10 @@ def report(
         if 2 < len(confusion.classes) <= _SHOWN_CLASSES:
             lines += ["", f"Confusion matrix of `{name}` on the {data} data:", _matrix(confusion)]
     return "\n".join(lines)
+
+
+def _columns(rows: LabelledRows) -> list[Fact]:
+    return [("Columns", rows.columns_taken)] if rows.columns_taken else []
 
 
 def _size(circuit: Circuit) -> Fact:

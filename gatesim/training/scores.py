@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gatesim.formats.targets import respond
+from gatesim.data.targets import respond
 from gatesim.training.network import Array, total_loss
 from gatesim.training.task import Task
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gatesim.formats.labelled_rows import LabelledRows
-from gatesim.formats.targets import Target, answers, distinct, is_two_valued, match_targets
+from gatesim.data.labelled_rows import LabelledRows
+from gatesim.data.targets import Target, answers, distinct, is_two_valued, match_targets
 from gatesim.model import limits
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from gatesim.data.labelled_rows import Data, read_rows
+from gatesim.data.roles import Chosen
+from gatesim.data.targets import match_targets
 from gatesim.engine.blas import suitable_threads
-from gatesim.formats.labelled_rows import Data, read_rows
 from gatesim.formats.registry import CircuitLike, as_circuit
-from gatesim.formats.targets import match_targets
 from gatesim.model.editing import with_neurons
 from gatesim.model.errors import CircuitError, check_choice, counted, listing
 from gatesim.model.neuron import LEVELS, Neuron
@@ -20,7 +21,6 @@ from gatesim.training.result import Training
 from gatesim.training.rule import RuleRun, train_neuron
 from gatesim.training.scaling import scale_of, standardising
 from gatesim.training.settings import OUTPUT_ACTIVATIONS, Settings, check_count
-from gatesim.training.slips import note_false_inputs
 from gatesim.training.task import Task, blank_circuit, task_for
 
 _EXACT_CELLS = 500  # Up to this many rows × inputs, somebody may well check the rule by hand.
@@ -33,7 +33,9 @@ def train(
     circuit: CircuitLike | None = None,
     hidden: int | None = None,
     activation: str | None = None,
-    target: str | Sequence[str] = (),
+    inputs: Chosen = (),
+    target: Chosen = (),
+    drop_missing: bool = False,
     test: Data | None = None,
     rate: object = None,
     epochs: int | None = None,
@@ -77,10 +79,8 @@ def train(
         steps=steps,
     )
     given = None if circuit is None else as_circuit(circuit)
-    chosen = [str(target)] if isinstance(target, str | int) else list(target)
-    rows = read_rows(data if y is None else (data, y), chosen, given)
-    if given is None:
-        note_false_inputs(rows)
+    data = data if y is None else (data, y)
+    rows = read_rows(data, given, inputs=inputs, targets=target, drop_missing=drop_missing)
     smooth = settings.asks_for_gradients
     task = task_for(
         given or blank_circuit(rows, hidden, activation, smooth, start == "zeros"), rows
@@ -91,7 +91,9 @@ def train(
         raise CircuitError(message, fix=fix)
     held_out = None
     if test is not None:
-        test_rows = read_rows(test, chosen, task.circuit, rows)
+        test_rows = read_rows(
+            test, task.circuit, targets=target, drop_missing=drop_missing, like=rows
+        )
         held_out = Task(task.circuit, test_rows, match_targets(task.circuit, test_rows))
     with suitable_threads(task.circuit.graph.number_of_edges()):
         return _trained(task, held_out, settings, progress)

@@ -75,7 +75,7 @@ def test_an_undecided_proof_writes_nothing(command, monkeypatch):
         ("majority --single --max-fanin 2", 1, "computes `y` with a fan-in of at most 2"),
         ("xor --max-weight 0", 2, "0 is not in the range"),
         ("relu_xor", 2, "relu_xor is not a two-valued circuit"),
-        ("-e a --target y", 2, "--target chooses columns of a CSV table"),
+        ("-e a --target y", 2, "--target choose columns of a table"),
         ("xor -e a", 2, "Give one circuit"),
         ("xor -o out.png", 2, "cannot tell a format"),
     ],

@@ -130,7 +130,7 @@ def test_a_mistake_gets_one_error_with_its_place_cause_and_fix(text, message, fi
         ("# a comment\n---\n", "c.yaml: the file is empty"),
         ("inputs: [a]", "c.yaml: there are no nodes"),
         ("- a", "c.yaml:1:1: expected a circuit"),
-        (b"name: x\ndescription: caf\xe9\n", "c.yaml:2:17: this is not UTF-8 text"),
+        (b"name: \xce\xb8\ndescription: caf\xe9\n", "c.yaml:2:17: this byte is not UTF-8"),
         (node(">-\n    a and\n    c"), "c.yaml:3: there is no signal `c`"),
     ],
 )

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gatesim.formats.csv_text import protect, unprotect
+from gatesim.data.spreadsheet import protect, unprotect
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@SUM(A1)", "-1+1", " =1", "\tx", "'=1"])

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gatesim.data.dataset import Dataset, read_dataset
+from gatesim.data.roles import Chosen, words_of
+from gatesim.data.sources import is_table
+from gatesim.data.spec import table_circuit
 from gatesim.engine.numeric import class_columns, evaluate_columns
 from gatesim.engine.numeric_signals import Array, Column
-from gatesim.formats.csv_reader import Dataset, read_dataset
 from gatesim.formats.files import FilePath
-from gatesim.formats.registry import READERS, load
+from gatesim.formats.registry import load
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing, suggestion
 from gatesim.model.numbers import as_float, exact
@@ -35,6 +37,8 @@ class LabelledRows:
     targets: Mapping[str, Array]
     """Each target's words; or its numbers as floats, with NaN for a don't-care."""
     origin: Dataset | Circuit | Array
+    columns_taken: str = ""
+    """Which columns of a file became inputs, and which targets."""
 
     def columns(self) -> Mapping[str, Column]:
         """The inputs for the engine, with no digit lost."""
@@ -61,18 +65,33 @@ class LabelledRows:
 
 def read_rows(
     data: Data,
-    targets: Sequence[str] = (),
     circuit: Circuit | None = None,
+    *,
+    inputs: Chosen = (),
+    targets: Chosen = (),
+    drop_missing: bool = False,
     like: LabelledRows | None = None,
 ) -> LabelledRows:
     """The rows, with the inputs of `circuit` if given. A test set is read `like` the first."""
-    if isinstance(data, str | os.PathLike) and names_circuit(data):
+    if isinstance(data, str | os.PathLike) and not is_table(data, bare=True):
         data = load(data)
-    if isinstance(data, Circuit):
-        rows = _from_table(data, list(like.targets) if like else targets, circuit, not like)
-    elif isinstance(data, str | os.PathLike):
+    if isinstance(data, str | os.PathLike):
         first = like.origin if like and isinstance(like.origin, Dataset) else None
-        rows = _from_file(read_dataset(data, targets=targets, circuit=circuit, like=first))
+        dataset = read_dataset(
+            data,
+            inputs=inputs,
+            targets=targets,
+            drop_missing=drop_missing,
+            circuit=circuit,
+            like=first,
+        )
+        rows = _from_file(dataset, circuit)
+    elif inputs and not like:
+        raise CircuitError("--inputs chooses columns of a file, and the data are not a file")
+    elif isinstance(data, Circuit):
+        rows = _from_table(
+            data, words_of(list(like.targets) if like else targets), circuit, not like
+        )
     elif not (isinstance(data, tuple | list) and len(data) == 2):
         raise CircuitError("data are a CSV file, a circuit, or a pair of arrays (X, y)")
     elif targets:
@@ -100,15 +119,14 @@ def _check_magnitudes(rows: LabelledRows) -> None:
         )
 
 
-def names_circuit(source: FilePath) -> bool:
-    suffix = Path(source).suffix.lower()
-    return suffix in READERS or not (suffix or os.path.exists(source))
-
-
-def _from_file(dataset: Dataset) -> LabelledRows:
-    columns = [np.array(dataset.labels[0])] if dataset.values is None else dataset.values.T
-    targets = dict(zip(dataset.targets, columns, strict=True))
-    return LabelledRows(dataset.path, dataset.inputs, dataset.features, targets, dataset)
+def _from_file(dataset: Dataset, circuit: Circuit | None) -> LabelledRows:
+    targets = listing(column.name for column in dataset.roles.outputs)
+    taken = f"{targets}{' as one class,' * dataset.roles.one_hot} from {listing(dataset.inputs)}"
+    if dataset.has_free_cells:
+        table = table_circuit(dataset.header, dataset.roles)
+        return replace(_from_table(table, (), circuit, True), columns_taken=taken)
+    name = dataset.header.sheet.name
+    return LabelledRows(name, dataset.inputs, dataset.features, dataset.targets, dataset, taken)
 
 
 def _from_table(

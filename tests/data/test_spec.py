@@ -6,7 +6,7 @@ from random_circuits import plain_bits, plain_rows, random_circuit
 
 import gatesim
 from gatesim import CircuitError, Note
-from gatesim.formats.spec import load_spec
+from gatesim.data.spec import load_spec
 
 XOR = "a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
 HALF_ADDER = "a,b,carry,sum\n0,0,0,0\n0,1,0,1\n1,0,0,1\n1,1,1,0\n"
@@ -122,11 +122,6 @@ def test_like_tells_inputs_from_outputs(spec):
     assert spec("p,q,r,s\n0,0,0,0\n", like=circuit).outputs == ("r", "s")
 
 
-def test_a_table_that_may_have_more_outputs_gets_a_note(spec):
-    with pytest.warns(Note, match="if `carry`, `sum` are all outputs, give each as a target"):
-        assert spec(HALF_ADDER).outputs == ("sum",)
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -149,5 +144,5 @@ def test_errors(spec, text, message):
 
 def test_other_sources_are_circuits():
     assert load_spec("xor") == gatesim.load("xor")
-    with pytest.raises(CircuitError, match="targets choose columns of a CSV table"):
+    with pytest.raises(CircuitError, match="choose columns of a table"):
         load_spec("xor", targets=["y"])

@@ -1,0 +1,1 @@
+"""Tables that users bring: data sets, and truth tables as specifications."""

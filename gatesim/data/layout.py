@@ -1,0 +1,208 @@
+"""Telling, from a table's first lines, its separator, its header and where its data start."""
+
+import csv
+import html
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gatesim.data.cells import EMPTY, MISSING, NUMERIC, folded, is_bit, is_value
+from gatesim.data.spreadsheet import unprotect
+from gatesim.model.errors import CircuitError, Place, Source
+
+ALIGNED = " "
+"""The separator that stands for any run of spaces and tabs."""
+
+_SAMPLE_LINES = 200
+_RULE = re.compile(r"```\w*|[-=~+:|_ ]*|(?=.*(--|==|~~))[-=~+:|_\s,;]*")
+_SPACED_DIGITS = re.compile(r"(?<![\w.])(\d+|[-TF]) +(-?\d+|[-TF])(?![\w.])")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell not in EMPTY]
+
+
+class Layout(NamedTuple):
+    separator: str
+    header: Row | None
+    sample: Sequence[Row]
+    """The first rows of data."""
+    width: int
+    used: tuple[int, ...]
+    """The positions in a row of the columns that have anything in them."""
+
+    def name(self, position: int) -> str:
+        name = self.header.cells[position] if self.header else ""
+        return html.unescape(name) if self.separator == "|" else unprotect(name)
+
+    def number(self, position: int) -> int:
+        """How a person would count the column, from 1. Bars are not columns."""
+        return (self.used.index(position) if self.separator in (ALIGNED, "|") else position) + 1
+
+
+def find_layout(
+    lines: Sequence[str], name: str, wanted: Collection[str] = (), of_bits: bool = False
+) -> Layout:
+    """`wanted` are names that a header would have, and `of_bits` says that it is a truth table."""
+    lines = lines[: _SAMPLE_LINES + next((i for i, s in enumerate(lines) if s[:1] != "#"), 0)]
+    names = set(map(folded, wanted))
+    separator = _separator(lines, names)
+    rows = list(split_rows(lines, separator, name))
+    if not rows:
+        raise CircuitError(f"{name} has no rows")
+    header, sample = _Top(rows, lines, name).header_and_data(names, of_bits)
+    if not sample:
+        raise CircuitError(f"{name} has a header and no rows")
+    width = len(header.cells) if header else _usual(len(row.cells) for row in sample)
+    table = [header, *sample] if header else sample
+    used = {i for row in table for i, cell in enumerate(row.cells[:width]) if cell not in EMPTY}
+    return Layout(separator, header, sample, width, tuple(sorted(used)))
+
+
+def split_rows(lines: Iterable[str], separator: str, name: str, first: int = 1) -> Iterator[Row]:
+    """Each row that is no comment, rule or blank, without the spaces around its cells."""
+    reader = csv.reader(
+        (_content(line, separator) + "\n" for line in lines),
+        delimiter=separator,
+        skipinitialspace=True,
+        escapechar="\\" if separator == "|" else None,  # As in Markdown.
+    )
+    line = first
+    try:
+        for cells in reader:
+            start, line = line, first + reader.line_num
+            # A quoted cell may hold a line break, but not enough separators to hide a row.
+            if line > start + 1 and "".join(cells).count(separator) >= len(cells) - 1:
+                line = start
+                raise csv.Error
+            if any(cells := [cell.strip() for cell in cells]):
+                yield Row(start, cells)
+    except csv.Error:
+        message = "a quotation mark in this row is never closed"
+        raise CircuitError(message, Place(Source(name), line), "Close it, or remove it.") from None
+
+
+def _content(line: str, separator: str) -> str:
+    """The line as `csv` should see it, which is nothing for a comment or a rule."""
+    if separator == ALIGNED:
+        line = " ".join(re.split(r"^\s*#|\s#(?:\s|$)", line)[0].replace("|", " | ").split())
+    elif line.lstrip().startswith("#") and _is_comment(line.strip(), separator):
+        return ""
+    return "" if _RULE.fullmatch(line) and not _is_free_row(line) else line
+
+
+def _is_comment(line: str, separator: str) -> bool:
+    """Not `#,a,b`, nor `#N/A,1,0`: in those the sign belongs to a cell."""
+    first_cell, separated, _ = line.partition(separator)
+    return not separated or bool(re.match(r"#+ +\S", first_cell))
+
+
+def _is_free_row(line: str) -> bool:
+    """`- - | -` is a row of don't-cares, and may be the only one."""
+    return "- " in line and not re.search("--|[=~+:_]", line)
+
+
+def _separator(lines: Sequence[str], wanted: Collection[str]) -> str:
+    lines = [line for line in lines if not (line.lstrip()[:1] == "#" or _RULE.fullmatch(line))]
+    if lines and set(wanted) == {folded(lines[0])}:
+        return ";"  # There is one column, so any comma is a decimal mark.
+    body = [re.sub(r'"[^"]*"', "", line) for line in lines[len(lines) // 2 :]]
+    for separator in ";\t,|":
+        if 2 * sum(separator in line for line in body) < len(body):
+            continue
+        # Tabs and bars are also used, along with spaces, only to line columns up.
+        counts = {line.count(separator) for line in lines if separator in line}
+        padded = separator == "\t" and any("|" in line for line in body)
+        padded |= len(counts) > 1 and any("\t\t" in line for line in lines)
+        if separator in ";," or not (padded or any(map(_SPACED_DIGITS.search, body))):
+            return separator
+    return ALIGNED
+
+
+def _usual(counts: Iterable[int]) -> int:
+    """The commonest count; of equally common ones, the largest."""
+    return max((times, count) for count, times in Counter(counts).items())[1]
+
+
+class _Top:
+    """The first rows of a file, judged by how they differ from the rows further down."""
+
+    def __init__(self, rows: Sequence[Row], lines: Sequence[str], name: str) -> None:
+        self.rows, self.lines, self.source = rows, lines, Source(name, "\n".join(lines))
+        self.body = rows[len(rows) // 2 :][:10]
+        self.width = _usual(len(row.filled) for row in self.body)
+        self.numeric = {i for row in self.body for i, c in enumerate(row.cells) if is_value(c)}
+
+    def header_and_data(self, wanted: set[str], of_bits: bool) -> tuple[Row | None, Sequence[Row]]:
+        """What is above the header is a title. All below it is data, so that no row can vanish."""
+        rows, headers = self.rows, []
+        for index, row in enumerate(rows):
+            names = {folded(unprotect(cell)) for cell in row.cells}
+            if wanted and wanted <= names and not all(map(is_bit, wanted)):
+                return row, rows[index + 1 :]
+            if self._is_names(row, rows[index + 1 :], of_bits):
+                headers.append(index)
+            elif len(row.filled) >= self.width and not self._is_title(row):
+                break
+        if headers := [index for index in headers if not self._is_title(rows[index])]:
+            best = min(headers, key=lambda index: self._unlikeliness(rows[index]))
+            return rows[best], rows[best + 1 :]
+        first = next((i for i, row in enumerate(rows) if not self._is_title(row)), 0)
+        return None, rows[first:]
+
+    def _is_title(self, row: Row) -> bool:
+        """A few words with no value; or scikit-learn's counts of rows and inputs, then classes."""
+        count, inputs, *classes = [*row.filled, "", ""][: max(2, len(row.filled))]
+        if count.isdigit() and inputs == str(self.width - 1) and len(classes) > 1:
+            return all(not is_value(cell) and not MISSING.fullmatch(cell) for cell in classes)
+        short = 2 * len(row.filled) <= self.width and (len(row.cells) == 1 or row.cells[0] != "")
+        return short and not any(is_value(c) or MISSING.fullmatch(c) for c in row.filled)
+
+    def _is_names(self, row: Row, below: Sequence[Row], of_bits: bool) -> bool:
+        """Whether the row has words where the rows below have numbers."""
+        cells = {i: c for i, c in enumerate(row.cells) if i in self.numeric and c not in EMPTY}
+        numbers = [cell for cell in cells.values() if NUMERIC.fullmatch(cell)]
+        words = [c for c in cells.values() if not (is_value(c) or MISSING.fullmatch(c))]
+        if not self.numeric or len(words) > len(numbers):
+            return True
+        if not below or len(set(row.filled)) < len(row.filled):
+            return False
+        if not numbers:  # `x`, `t` and `f` are names, unless the rows below use them too.
+            known = {cell for other in below for cell in other.cells}
+            return bool(cells) and all(
+                c.isalpha() and is_bit(c) and c not in known for c in row.filled
+            )
+        body = [cell for other in self.body for cell in other.filled]
+        if of_bits and all(map(is_bit, body)) and sum(not is_bit(c) for c in numbers) > 1:
+            return True  # Signals may have numbers for names.
+        return self._numbers_the_columns(row, below, numbers, bool(words))
+
+    def _numbers_the_columns(
+        self, row: Row, below: Sequence[Row], numbers: list[str], has_words: bool
+    ) -> bool:
+        """pandas names columns 0, 1, 2, ..., which could also be a row of data."""
+        counting = [str(number) for number in range(len(numbers) + 1)]
+        if len(numbers) < 2 or numbers not in (counting[:-1], counting[1:] if has_words else None):
+            return False
+        known = {cell for other in below for cell in enumerate(other.cells)}
+        if known.issuperset((i, cell) for i, cell in enumerate(row.cells) if cell in numbers):
+            return False
+        if has_words or not row.cells[0] or len(numbers) == 2:
+            return has_words or not row.cells[0]
+        raise CircuitError(
+            "this line could be a header that numbers the columns, or a row of data",
+            Place(self.source, row.line),
+            "Put a header of words in its place, or above it.",
+        )
+
+    def _unlikeliness(self, row: Row) -> tuple[int, bool, bool]:
+        """A header has a name for each column. A rule may follow it, and a blank line a title."""
+        following = "".join(self.lines[row.line : row.line + 1]).strip(" ,;\t")
+        misfit = abs(len(row.filled) - self.width) + len(row.filled) - len(set(row.filled))
+        return misfit, not following, not _RULE.fullmatch(following)

@@ -1,0 +1,136 @@
+"""Tables as logic tools, course pages and gatesim itself write them."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+from random_circuits import plain_bits, random_circuit
+
+import gatesim
+from gatesim import CircuitError
+from gatesim.data.spec import load_spec
+
+SUFFIXES = {"text": "txt", "csv": "csv", "tsv": "tsv", "markdown": "md", "json": "json"}
+
+
+@pytest.fixture
+def table(command):
+    def write(text, name="t.txt"):
+        Path(name).write_text(text.replace(" / ", "\n") + "\n", "utf-8")
+        return name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# note / A[1..0] | Y / ~~~~~~ / 00 | 0 / 01 | 1 / 1- | 1",
+        "A[2] Y / 00 0 / 01 1 / 10 1 / 11 1",
+        "A[1:0],Y / 0,0 / 1,1 / 0x2,1 / 0b11,1",
+        "A Y / 00 0 / 01 1 / 1x 1",
+        "A1   A0    Y / ============ / 0    0     0 / 0    1     1  # why / 1    -     1",
+        "A1\t\tA0\tY / 0\t0\t\t\t0 / 0\t1\t1 / 1\t-\t1",
+        "A1 A0\t| Y / 0 0\t| 0 / 0 1\t| 1 / 1 -\t| 1",
+        "A1 A0|Y / 0 0|0 / # A comment, with a comma / 0 1|1 /  / 1 -|1",
+        "|A1|A0||Y| / |-|-|-|-| / |F|F||F| / |F|T||T| / |T|-||T|",
+        "+----+----+---+ / | A1 | A0 | Y | / +====+====+===+ / |0|0|0| / +--+ / |-|1|1| / |1|-|1|",
+        "The or gate /  / A1 A0 Y / 0 0 0 / - 1 1 / 1 - 1",
+        "The or gate / A1 A0 Y / - - - / 0 0 0 / - 1 1 / 1 - 1",
+        'A1,A0,Y / 0,0,0 / # "so far, so good / 0,1,1 / #next / 1,-,1',
+    ],
+)
+def test_ways_to_write_an_or_gate(table, text):
+    spec = load_spec(table(text))
+    assert (spec.inputs, spec.outputs, plain_bits(spec)) == (("A1", "A0"), ("Y",), ["0111"])
+
+
+def test_runs_of_bits_with_no_header(table, command):
+    table("000 0 / 001 0 / 010 0 / 011 1 / 100 0 / 101 1 / 110 1 / 111 1")
+    assert gatesim.check("majority", "t.txt").verdict == "equal"
+    assert plain_bits(gatesim.train("t.txt").circuit) == ["00010111"]
+    assert command("run", "majority", "--data", "t.txt").stdout.endswith("1,1,0,1\n1,1,1,1\n")
+
+
+def test_test_vectors(table):
+    text = "# vectors / a[4] b[4] s[5] / 0010 0011 00101 / 0xf 0x1 10000"
+    assert gatesim.check("adder4", table(text)).verdict == "equal"
+    assert gatesim.check("adder4", table(text.replace("0xf", "0xe"))).verdict == "different"
+    with pytest.raises(CircuitError, match=r"t.txt:4:1: .*`0x1f` is not a whole number from 0"):
+        gatesim.check("adder4", table(text.replace("0xf", "0x1f")))
+
+
+def test_ten_is_ten(table):
+    assert gatesim.check("adder4", table("a b s / 10 10 20 / 11 10 21")).verdict == "equal"
+
+
+def test_one_bit_of_a_vector_is_not_a_bus(table):
+    assert load_spec(table("a[4],a[3],y / 0,1,1 / 1,1,0 / 0,0,0")).inputs == ("a[4]", "a[3]")
+
+
+@pytest.mark.parametrize("format", SUFFIXES)
+@pytest.mark.parametrize("options", [[], ["--buses"], ["--rows", "0:20"], ["--rows", "77:99"]])
+def test_a_part_of_a_table_is_equal_to_its_source(command, format, options):
+    name = f"t.{SUFFIXES[format]}"
+    command("table", "adder4", *options, "-o", name)
+    assert gatesim.check("adder4", name).verdict == "equal"
+
+
+@pytest.mark.parametrize("format", SUFFIXES)
+def test_odd_names_read_back(command, format):
+    names = ["a_1", "x[0]", "<&>", "#a", "=1", "t", "θ", "2"] + ["p q", "a|b"] * (format != "text")
+    circuit = gatesim.from_formula(" and ".join(f"`{name}`" for name in names))
+    Path(path := f"t.{SUFFIXES[format]}").write_text(gatesim.truth_table(circuit).text(format))
+    assert list(load_spec(path).inputs) == names
+
+
+def shuffled(circuit, format, rng, spoil):
+    """The circuit's table with its rows in another order, and perhaps one output changed."""
+    text = gatesim.truth_table(circuit).text(format)
+    low_plus_high = sum(circuit.levels(circuit.outputs[-1]))
+    if format == "json":
+        document = json.loads(text)
+        rng.shuffle(rows := document["rows"])
+        if spoil:
+            rows[0][-1] = low_plus_high - rows[0][-1]
+        return json.dumps(document, indent=rng.choice([None, 2]))
+    lines = text.splitlines()
+    head = len(lines) - 2 ** len(circuit.inputs)
+    rows = rng.sample(lines[head:], len(lines) - head)
+    if spoil:
+        rows[0] = re.sub(r"-?\d(?=\D*$)", lambda cell: str(low_plus_high - int(cell[0])), rows[0])
+    return "\n".join(lines[:head] + rows)
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.filterwarnings("ignore::gatesim.Note")
+def test_random_tables_read_back(command, seed):
+    rng = random.Random(seed)
+    circuit = random_circuit(rng, inputs=1 + seed % 6, neurons=2 + seed % 4)
+    graph = circuit.graph.copy()
+    dropped = rng.choice([name for name in circuit.outputs if name not in circuit.inputs])
+    graph.graph["outputs"] = {n: s for n, s in circuit.output_signals.items() if n != dropped}
+    lacking = gatesim.from_networkx(graph)
+    for format, suffix in SUFFIXES.items():
+        path = Path(f"t.{suffix}")
+        path.write_text(shuffled(circuit, format, rng, spoil=False))
+        assert gatesim.check(circuit, path).verdict == "equal"
+        assert gatesim.check(lacking, path).missing == (dropped,)
+        path.write_text(shuffled(circuit, format, rng, spoil=True))
+        assert gatesim.check(circuit, path).verdict == "different"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"rows": [[0, 1]]}', "t.json is not a JSON table"),
+        ('{"inputs": ["a"], "outputs": ["y"], "rows": [[0, 1], null]}', "is not a JSON table"),
+        ('{"inputs": ["a"], "outputs": ["y"], "rows": [[0, 1]', "t.json:2:1: this is not JSON"),
+        ('{"inputs": ["a"], "outputs": ["y"], "rows": [[0, null]]}', "the cell is empty"),
+    ],
+)
+def test_bad_json(table, text, message):
+    with pytest.raises(CircuitError, match=message):
+        load_spec(table(text, "t.json"))
