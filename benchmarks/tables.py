@@ -13,10 +13,10 @@ import gatesim
 from benchmarks import table_peers as peers
 from benchmarks import workloads
 from benchmarks.measure import GATESIM, Result, Unavailable, abc, corpus, peak_memory, run, timed
-from gatesim.engine.exhaustive import Runner
-from gatesim.engine.lowering import lower
-from gatesim.engine.recovery import recover
+from gatesim.engine.boolean.lowering import lower
+from gatesim.engine.boolean.recovery import recover
 from gatesim.engine.rows import counting_patterns
+from gatesim.engine.runners.exhaustive import Runner
 
 
 def measure(folder):

@@ -4,13 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gatesim.analysis.check import check as check
     from gatesim.analysis.info import analyze as analyze
+    from gatesim.checking.check import check as check
     from gatesim.diagrams.diagram import draw as draw
-    from gatesim.diagrams.plot import plot as plot
-    from gatesim.evaluation import evaluate as evaluate
-    from gatesim.evaluation import explain as explain
-    from gatesim.evaluation import predict as predict
     from gatesim.formats.registry import dumps as dumps
     from gatesim.formats.registry import load as load
     from gatesim.formats.registry import loads as loads
@@ -20,7 +16,11 @@ if TYPE_CHECKING:
     from gatesim.model.editing import from_networkx as from_networkx
     from gatesim.model.errors import CircuitError as CircuitError
     from gatesim.model.errors import Note as Note
+    from gatesim.plots.plot import plot as plot
     from gatesim.synthesis.synthesize import synthesize as synthesize
+    from gatesim.tables.evaluation import evaluate as evaluate
+    from gatesim.tables.evaluation import explain as explain
+    from gatesim.tables.evaluation import predict as predict
     from gatesim.tables.table import truth_table as truth_table
     from gatesim.training.train import train as train
 
@@ -30,17 +30,17 @@ _HOMES = {
     "CircuitError": "model.errors",
     "Note": "model.errors",
     "analyze": "analysis.info",
-    "check": "analysis.check",
+    "check": "checking.check",
     "draw": "diagrams.diagram",
     "dumps": "formats.registry",
-    "evaluate": "evaluation",
-    "explain": "evaluation",
+    "evaluate": "tables.evaluation",
+    "explain": "tables.evaluation",
     "from_formula": "model.editing",
     "from_networkx": "model.editing",
     "load": "formats.registry",
     "loads": "formats.registry",
-    "plot": "diagrams.plot",
-    "predict": "evaluation",
+    "plot": "plots.plot",
+    "predict": "tables.evaluation",
     "save": "formats.registry",
     "synthesize": "synthesis.synthesize",
     "train": "training.train",

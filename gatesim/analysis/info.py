@@ -9,7 +9,7 @@ from itertools import filterfalse, islice
 from gatesim.analysis.info_text import Analysis
 from gatesim.analysis.margins import LEAST_EFFORT
 from gatesim.analysis.neuron_report import NeuronReport, report_on
-from gatesim.engine.lowering import needed_signals
+from gatesim.engine.boolean.lowering import needed_signals
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
 from gatesim.model.graph import raw_tables

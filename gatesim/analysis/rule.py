@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 from typing import NamedTuple
 
-from gatesim.engine.lowering import integer_form
+from gatesim.engine.boolean.lowering import integer_form
 from gatesim.model.neuron import LEVELS, Neuron
 
 

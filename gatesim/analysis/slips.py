@@ -80,10 +80,10 @@ def _constant_note(neuron: Neuron, rule: Rule, kinds: Mapping[str, str]) -> Prob
 
 def _tie_in_context(circuit: Circuit, rule: Rule) -> set[str] | None:
     """As `_tie`, but only on values that the neurons just upstream can give together."""
-    from gatesim.engine.integers import simulate_outputs
-    from gatesim.engine.program import Logic
+    from gatesim.engine.boolean.program import Logic
+    from gatesim.engine.boolean.threshold import at_least
     from gatesim.engine.rows import counting_patterns
-    from gatesim.engine.threshold import at_least
+    from gatesim.engine.runners.integers import simulate_outputs
 
     free, window = _window(circuit, rule)
     logic = Logic(len(free))

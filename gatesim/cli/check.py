@@ -118,7 +118,7 @@ def _write(lines: Iterable[str], output: str | None) -> None:
 
 
 def _check(entry: Entry, reference_for: _Loader, by_position: bool, timeout: float) -> Checked:
-    from gatesim.analysis.check import check
+    from gatesim.checking.check import check
 
     circuit = options.open_circuit(*entry)
     reference = reference_for(circuit)

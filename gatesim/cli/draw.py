@@ -15,7 +15,7 @@ from gatesim.cli.options import (
 )
 from gatesim.cli.output import choose_format, emit, emit_picture
 from gatesim.diagrams import DIAGRAM_FORMATS
-from gatesim.diagrams.themes import THEMES
+from gatesim.diagrams.render.themes import THEMES
 
 
 @click.command("draw")

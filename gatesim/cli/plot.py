@@ -17,7 +17,7 @@ from gatesim.cli.options import (
     target_option,
 )
 from gatesim.cli.output import choose_format, emit_picture
-from gatesim.diagrams.plot_figure import FORMATS
+from gatesim.plots.figure import FORMATS
 
 
 @click.command("plot")
@@ -60,7 +60,7 @@ def command(
       gatesim plot majority --set x2=1 -o majority.png
       gatesim plot line.yaml --data points.csv -o line.pdf
     """
-    from gatesim.diagrams.plot import plot
+    from gatesim.plots.plot import plot
 
     if (inputs or target or drop_missing) and not data:
         raise click.UsageError("--inputs, --target and --drop-missing are for --data.")

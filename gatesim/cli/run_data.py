@@ -14,8 +14,8 @@ from gatesim.cli.output import emit, progress_bar
 from gatesim.data.dataset import read_inputs
 from gatesim.data.header import Header
 from gatesim.data.sheet import stream_sheets
-from gatesim.engine.numeric import class_columns, evaluate_columns
-from gatesim.engine.numeric_signals import Array, Decimals
+from gatesim.engine.numeric.columns import class_columns, evaluate_columns
+from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.engine.predict import boolean_program, run_bits
 from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit

@@ -21,8 +21,8 @@ from gatesim.cli.options import (
     target_option,
 )
 from gatesim.cli.output import choose_format, emit, emit_circuit, progress_bar
-from gatesim.diagrams.plot_figure import TRAINING_FORMATS
 from gatesim.formats.suffixes import format_of
+from gatesim.plots.figure import TRAINING_FORMATS
 from gatesim.tables.writers import TEXT_FORMATS
 from gatesim.training.settings import LOSSES, OPTIMIZERS, OUTPUT_ACTIVATIONS, STARTS
 

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gatesim.analysis.expectation import bus_value
 from gatesim.cli.options import Reading, reading_words
 from gatesim.cli.shell import command_line
+from gatesim.engine.conditions.expectation import bus_value
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.numbers import Value, format_number
 
 if TYPE_CHECKING:
-    from gatesim.analysis.check import CheckResult
-    from gatesim.analysis.replay import Counterexample
+    from gatesim.checking.check import CheckResult
+    from gatesim.checking.replay import Counterexample
 
 _TALLY = (
     ("equal", "equal"),

@@ -16,7 +16,7 @@ import numpy as np
 from gatesim.data.cells import MISSING, NUMERIC, TRUTHS, bus_marks, folded, mark_of
 from gatesim.data.sheet import Sheet, has_short_numbers
 from gatesim.data.spreadsheet import unprotect
-from gatesim.engine.numeric_signals import Array, Decimals
+from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.model.errors import CircuitError, Note, Place, listing
 from gatesim.model.numbers import as_float, format_number, parse_number
 

@@ -12,7 +12,7 @@ from gatesim.data.columns import Column, read_numbers
 from gatesim.data.header import Header, renamed
 from gatesim.data.roles import Chosen, Roles, choose_columns, one_hot_group
 from gatesim.data.sheet import read_sheet
-from gatesim.engine.numeric_signals import Array, Decimals
+from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.formats.files import FilePath
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, counted, listing

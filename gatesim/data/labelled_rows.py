@@ -14,8 +14,8 @@ from gatesim.data.dataset import Dataset, read_dataset
 from gatesim.data.roles import Chosen, words_of
 from gatesim.data.sources import is_table
 from gatesim.data.spec import table_circuit
-from gatesim.engine.numeric import class_columns, evaluate_columns
-from gatesim.engine.numeric_signals import Array, Column
+from gatesim.engine.numeric.columns import class_columns, evaluate_columns
+from gatesim.engine.numeric.signals import Array, Column
 from gatesim.formats.files import FilePath
 from gatesim.formats.registry import load
 from gatesim.model.circuit import Circuit

@@ -12,8 +12,8 @@ import numpy as np
 from gatesim.data.cells import as_bits, is_value
 from gatesim.data.columns import Column
 from gatesim.data.header import Header, renamed
-from gatesim.engine.numeric_signals import Array
-from gatesim.formats.covers import first_conflict
+from gatesim.engine.numeric.signals import Array
+from gatesim.formats.netlists.readers.covers import first_conflict
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, counted
 

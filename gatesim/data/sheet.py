@@ -19,7 +19,7 @@ from gatesim.data.cells import EMPTY
 from gatesim.data.layout import ALIGNED, Layout, Row, find_layout, split_rows
 from gatesim.data.sources import JSON_TABLE
 from gatesim.data.spreadsheet import protect
-from gatesim.engine.numeric_signals import SHORT_DIGITS, Array
+from gatesim.engine.numeric.signals import SHORT_DIGITS, Array
 from gatesim.formats.files import FilePath, read_file, read_stream
 from gatesim.formats.text import decode
 from gatesim.model import limits

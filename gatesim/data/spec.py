@@ -7,14 +7,14 @@ from typing import Any
 
 from gatesim.data.cells import as_bits
 from gatesim.data.columns import Column
+from gatesim.data.decision_diagram import diagram_neurons, whole_tables
 from gatesim.data.header import Header
 from gatesim.data.roles import Chosen, Job, Roles, by_row, choose_columns
 from gatesim.data.sheet import read_sheet
 from gatesim.data.sources import is_table
-from gatesim.formats.covers import Literal, cover_neurons, first_conflict
-from gatesim.formats.decision_diagram import diagram_neurons, whole_tables
 from gatesim.formats.files import FilePath
 from gatesim.formats.naming import Names
+from gatesim.formats.netlists.readers.covers import Literal, cover_neurons, first_conflict
 from gatesim.formats.registry import load
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit

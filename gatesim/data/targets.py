@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gatesim.data.labelled_rows import LabelledRows
-from gatesim.engine.numeric import class_columns, evaluate_columns, high_columns
-from gatesim.engine.numeric_signals import Array
+from gatesim.engine.numeric.columns import class_columns, evaluate_columns, high_columns
+from gatesim.engine.numeric.signals import Array
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.neuron import LEVELS, high_above

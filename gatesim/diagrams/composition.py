@@ -6,7 +6,7 @@ from typing import Any
 
 from gatesim.analysis.gate_names import gate_name
 from gatesim.diagrams.figure import Cluster, Edge, End, Figure, Kind, Line, Node, Port
-from gatesim.diagrams.lettering import (
+from gatesim.diagrams.render.lettering import (
     equation,
     exact_text,
     number_text,

@@ -8,10 +8,10 @@ from gatesim.diagrams import DIAGRAM_FORMATS
 from gatesim.diagrams.composition import Options, closed_boxes, compose
 from gatesim.diagrams.cones import cone_outputs
 from gatesim.diagrams.dot import dot_source
-from gatesim.diagrams.marks import Picture
 from gatesim.diagrams.picture import paint
-from gatesim.diagrams.svg import svg_text
-from gatesim.diagrams.themes import THEMES
+from gatesim.diagrams.render.marks import Picture
+from gatesim.diagrams.render.svg import svg_text
+from gatesim.diagrams.render.themes import THEMES
 from gatesim.formats.files import FilePath, write_file
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.formats.signature import signed
@@ -51,10 +51,10 @@ class Diagram:
         if format == "svg":
             return svg_text(self._picture).encode()
         if format == "html":
-            from gatesim.diagrams.page import page_text
+            from gatesim.diagrams.page.document import page_text
 
             return page_text(self.circuit, self.options, self.theme).encode()
-        from gatesim.diagrams.png_pdf import pdf_bytes, png_bytes
+        from gatesim.diagrams.render.png_pdf import pdf_bytes, png_bytes
 
         return png_bytes(self._picture, dpi) if format == "png" else pdf_bytes(self._picture)
 

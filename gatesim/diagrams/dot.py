@@ -10,8 +10,8 @@ import graphviz
 from graphviz.quoting import quote
 
 from gatesim.diagrams.figure import Edge, End, Figure, Node
-from gatesim.diagrams.lettering import FONTS
-from gatesim.diagrams.themes import Stroke, Theme, weight_stroke
+from gatesim.diagrams.render.lettering import FONTS
+from gatesim.diagrams.render.themes import Stroke, Theme, weight_stroke
 
 Attributes = dict[str, str]
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from gatesim.diagrams import sizes
 from gatesim.diagrams.figure import Edge, Figure, Node
-from gatesim.diagrams.geometry import Curve, Rect, outside
-from gatesim.diagrams.labels import Placement, place_labels
-from gatesim.diagrams.layout import Layout, lay_out, plan
-from gatesim.diagrams.lettering import number_text
-from gatesim.diagrams.marks import Group, Mark, Path, Picture, Shape, Text
-from gatesim.diagrams.themes import THICKEST, Stroke, Theme, weight_stroke
+from gatesim.diagrams.layout import sizes
+from gatesim.diagrams.layout.labels import Placement, place_labels
+from gatesim.diagrams.layout.placement import Layout, lay_out, plan
+from gatesim.diagrams.render.geometry import Curve, Rect, outside
+from gatesim.diagrams.render.lettering import number_text
+from gatesim.diagrams.render.marks import Group, Mark, Path, Picture, Shape, Text
+from gatesim.diagrams.render.themes import THICKEST, Stroke, Theme, weight_stroke
 from gatesim.model.numbers import Number
 
 _IDLE_OPACITY = 0.35

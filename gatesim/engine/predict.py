@@ -6,12 +6,12 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gatesim.engine.lowering import lower, obstacle
-from gatesim.engine.numeric import evaluate_columns
-from gatesim.engine.numeric_signals import EXACT_BELOW, Array
-from gatesim.engine.patterns import run_rows
-from gatesim.engine.planning import repays_lowering
-from gatesim.engine.program import Program
+from gatesim.engine.boolean.lowering import lower, obstacle
+from gatesim.engine.boolean.program import Program
+from gatesim.engine.numeric.columns import evaluate_columns
+from gatesim.engine.numeric.signals import EXACT_BELOW, Array
+from gatesim.engine.runners.patterns import run_rows
+from gatesim.engine.runners.planning import repays_lowering
 from gatesim.model.assignments import some_inputs
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, counted, listing

@@ -42,7 +42,7 @@ def bundled_descriptions() -> dict[str, str]:
     """Each name, and the line that describes it. No circuit is built for this."""
     import yaml
 
-    from gatesim.formats.yaml_tree import Loader
+    from gatesim.formats.yaml.tree import Loader
 
     texts = {name: bundled_path(name).read_bytes() for name in bundled_names()}
     return {name: yaml.load(text, Loader)["description"] for name, text in texts.items()}

@@ -23,24 +23,24 @@ CircuitLike = Circuit | FilePath
 """A circuit, or what `load` takes."""
 
 READERS = {
-    ".yaml": "yaml_reader",
-    ".yml": "yaml_reader",
-    ".json": "yaml_reader",
-    ".bench": "bench",
-    ".blif": "blif_reader",
-    ".pla": "pla",
-    ".aig": "aiger_reader",
-    ".aag": "aiger_reader",
-    ".th": "th_reader",
+    ".yaml": "yaml.reader",
+    ".yml": "yaml.reader",
+    ".json": "yaml.reader",
+    ".bench": "netlists.readers.bench",
+    ".blif": "netlists.readers.blif",
+    ".pla": "netlists.readers.pla",
+    ".aig": "netlists.readers.aiger",
+    ".aag": "netlists.readers.aiger",
+    ".th": "netlists.readers.th",
 }
 WRITERS = {
-    ".yaml": "yaml_writer",
-    ".yml": "yaml_writer",
-    ".blif": "blif_writer",
-    ".aig": "aiger_writer",
-    ".aag": "aiger_writer",
-    ".th": "th_writer",
-    ".v": "verilog",
+    ".yaml": "yaml.writer",
+    ".yml": "yaml.writer",
+    ".blif": "netlists.writers.blif",
+    ".aig": "netlists.writers.aiger",
+    ".aag": "netlists.writers.aiger",
+    ".th": "netlists.writers.th",
+    ".v": "netlists.writers.verilog",
 }
 
 YOSYS_RECIPE = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 
-from gatesim.engine.lowering import integer_form
+from gatesim.engine.boolean.lowering import integer_form
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit, Formula
 from gatesim.model.formula import names_in, parse_arithmetic

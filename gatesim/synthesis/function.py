@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gatesim.analysis.cones import cone_of, cut_out
-from gatesim.analysis.findings import Findings
-from gatesim.analysis.sampling import random_rows
-from gatesim.analysis.simulation import try_every_row
-from gatesim.engine.exhaustive import seconds_to_run, truth_integers
-from gatesim.engine.integers import simulate_outputs
-from gatesim.engine.lowering import lower_into
-from gatesim.engine.program import LOW, Logic, Program
+from gatesim.checking.findings import Findings
+from gatesim.checking.sampling import random_rows
+from gatesim.checking.simulation import try_every_row
+from gatesim.engine.boolean.cones import cone_of, cut_out
+from gatesim.engine.boolean.lowering import lower_into
+from gatesim.engine.boolean.program import LOW, Logic, Program
 from gatesim.engine.rows import counting_patterns, row_bits
+from gatesim.engine.runners.exhaustive import seconds_to_run, truth_integers
+from gatesim.engine.runners.integers import simulate_outputs
 from gatesim.model.circuit import Circuit
 from gatesim.synthesis.clock import Clock
-from gatesim.synthesis.identify import all_rows, levels_of, table_of
+from gatesim.synthesis.mapping.identify import all_rows, levels_of, table_of
 from gatesim.synthesis.network import Network
 from gatesim.synthesis.weights import Levels, Rows
 
@@ -126,7 +126,7 @@ class Function:
 
 def high_row(program: Program, clock: Clock) -> list[int] | None:
     """A row on which the program's one output is high, or None if there is provably none."""
-    from gatesim.analysis.sweeping import sweep  # Only wide functions need its solver.
+    from gatesim.checking.sweeping import sweep  # Only wide functions need its solver.
 
     findings = Findings(1)
     if seconds_to_run(program) < min(_SIMULATED_SECONDS, clock.left()):

@@ -15,13 +15,13 @@ from gatesim.model.errors import Note
 from gatesim.model.progress import Progress, unreported
 from gatesim.synthesis.circuits import as_network, computed_outputs
 from gatesim.synthesis.clock import Clock, OutOfTime, share
+from gatesim.synthesis.exact.single import Attempt, single_neuron
+from gatesim.synthesis.exact.small import minimised
+from gatesim.synthesis.exact.symmetric import symmetric_network
 from gatesim.synthesis.function import SMALL_INPUTS, Function
-from gatesim.synthesis.identify import lightened
-from gatesim.synthesis.large import mappings
+from gatesim.synthesis.mapping.identify import lightened
+from gatesim.synthesis.mapping.large import mappings
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept
-from gatesim.synthesis.single import Attempt, single_neuron
-from gatesim.synthesis.small import minimised
-from gatesim.synthesis.symmetric import symmetric_network
 
 DEFAULT_FANIN = 8
 _SECONDS_AN_OUTPUT = 0.05

@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gatesim.engine.program import Logic, Program
-from gatesim.engine.threshold import at_least
+from gatesim.engine.boolean.program import Logic, Program
+from gatesim.engine.boolean.threshold import at_least
 from gatesim.model.numbers import Number
 
 

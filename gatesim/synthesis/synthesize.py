@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from gatesim.analysis.check import CheckResult, check
 from gatesim.analysis.info import depth_of
+from gatesim.checking.check import CheckResult, check
 from gatesim.data.roles import Chosen
 from gatesim.data.spec import load_spec
 from gatesim.formats.files import FilePath
@@ -17,10 +17,10 @@ from gatesim.model.memory import collector_paused
 from gatesim.model.progress import Progress, unreported
 from gatesim.synthesis.circuits import as_circuit, computed_outputs, meets
 from gatesim.synthesis.clock import OutOfTime, share
+from gatesim.synthesis.exact.refutation import Refutation, refutation
 from gatesim.synthesis.function import Function
 from gatesim.synthesis.methods import Found, Job, fewest, one_each
 from gatesim.synthesis.network import Bounds
-from gatesim.synthesis.refutation import Refutation, refutation
 
 SEARCH_SECONDS = 10
 PROOF_SECONDS = 600

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gatesim.analysis.linear_program import Floats, LinearProgram, least_of
+from gatesim.solvers.linear_program import Floats, LinearProgram, least_of
 from gatesim.synthesis.network import Bounds, Threshold
 
 Rows = NDArray[np.signedinteger[Any]]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gatesim.engine.exhaustive import Chunk
+from gatesim.engine.runners.exhaustive import Chunk
 
 
 class Packed(NamedTuple):

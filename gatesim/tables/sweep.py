@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gatesim.engine.exhaustive import Runner
-from gatesim.engine.lowering import lower_into, obstacle
-from gatesim.engine.planning import repays_lowering
-from gatesim.engine.program import Logic, Program
+from gatesim.engine.boolean.lowering import lower_into, obstacle
+from gatesim.engine.boolean.program import Logic, Program
+from gatesim.engine.runners.exhaustive import Runner
+from gatesim.engine.runners.planning import repays_lowering
 from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Number
 from gatesim.model.progress import Progress
@@ -60,7 +60,7 @@ class Sweep(NamedTuple):
 
     def arrays(self, columns: Sequence[Column]) -> Iterator[Block]:
         """Blocks of the columns' values. A column that has don't-cares is `Masked`."""
-        from gatesim.engine.numeric import class_columns, evaluate_columns, high_columns
+        from gatesim.engine.numeric.columns import class_columns, evaluate_columns, high_columns
 
         circuit = self.circuit
         shown, bits = (
@@ -111,7 +111,7 @@ class Sweep(NamedTuple):
     def _packed_numbers(self, signals: Sequence[str]) -> Iterator[Packed]:
         import numpy as np
 
-        from gatesim.engine.numeric import high_columns
+        from gatesim.engine.numeric.columns import high_columns
 
         for rows, known, _ in self._values(self.free, (), len(signals)):
             highs = high_columns(self.circuit, known, signals, rows)

@@ -8,8 +8,8 @@ from itertools import islice
 from operator import add
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from gatesim.engine.exhaustive import Runner, bit_count, count_high
-from gatesim.engine.program import LOW, Logic, Program
+from gatesim.engine.boolean.program import LOW, Logic, Program
+from gatesim.engine.runners.exhaustive import Runner, bit_count, count_high
 from gatesim.formats.files import FilePath, whole_file
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.formats.suffixes import format_of

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gatesim.formats.random_weights import random_weight
+from gatesim.formats.yaml.random_weights import random_weight
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import Number, as_float, as_integers, exact, simplest
@@ -39,7 +39,7 @@ class Lesson:
     @cached_property
     def conflict(self) -> list[int]:
         """Rows, by their place here, that no neuron can get right together; none if separable."""
-        from gatesim.analysis.separability import Conflict, separate
+        from gatesim.solvers.separability import Conflict, separate
 
         found = separate(self.rows, self.high)
         return sorted([*found.high, *found.low]) if isinstance(found, Conflict) else []
@@ -195,6 +195,6 @@ def _converted(
 
 @cache
 def _compiled_rule() -> Callable[..., tuple[int, Any, int]]:
-    from gatesim.engine.jit import compiled
+    from gatesim.engine.runners.jit import compiled
 
     return compiled(present_rows)

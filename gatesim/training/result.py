@@ -19,7 +19,7 @@ from gatesim.training.steps import descent_table, rule_table
 from gatesim.training.task import Task
 
 if TYPE_CHECKING:
-    from gatesim.diagrams.plot_figure import Plot
+    from gatesim.plots.figure import Plot
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +71,7 @@ class Training:
 
     def plot(self) -> Plot:
         """The learning curve, beside the decision regions if there are two inputs."""
-        from gatesim.diagrams.plot_learning import Curves, Film, learning_plot
+        from gatesim.plots.learning import Curves, Film, learning_plot
 
         if self.descent:
             scaled = " (standardised)" * self.descent.has_scaled_targets

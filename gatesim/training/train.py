@@ -8,7 +8,7 @@ import numpy as np
 from gatesim.data.labelled_rows import Data, read_rows
 from gatesim.data.roles import Chosen
 from gatesim.data.targets import match_targets
-from gatesim.engine.blas import suitable_threads
+from gatesim.engine.numeric.blas import suitable_threads
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.editing import with_neurons
 from gatesim.model.errors import CircuitError, check_choice, counted, listing

@@ -11,8 +11,8 @@ import yaml
 from drawings import ODD_NAMES, SVG, dense, groups, oddly_named, picture, texts, tooltip
 
 import gatesim
-from gatesim.diagrams.graphviz_process import run_graphviz
-from gatesim.diagrams.lettering import text_width
+from gatesim.diagrams.render.graphviz_process import run_graphviz
+from gatesim.diagrams.render.lettering import text_width
 
 XOR_WEIGHTS = {
     ("x0", "n0"): "−0.5",

@@ -9,7 +9,7 @@ import pytest
 from random_circuits import plain_rows, random_circuit
 
 import gatesim
-from gatesim.engine import exhaustive, planning
+from gatesim.engine.runners import exhaustive, planning
 from gatesim.tables import table as table_module
 from gatesim.tables.writers import TEXT_FORMATS, format_rows
 

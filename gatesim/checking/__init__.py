@@ -1,0 +1,1 @@
+"""Proofs about a circuit, with counterexamples."""

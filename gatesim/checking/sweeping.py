@@ -1,0 +1,202 @@
+"""SAT sweeping: merge the signals that are equal, from the inputs up, until the outputs are low.
+
+Two versions of a circuit share most of their internal signals. Simulation suggests which, and each
+merge makes the next proof a local one (Kuehlmann et al., 2002; Mishchenko et al., 2006).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from gatesim.checking.findings import Findings, Search
+from gatesim.checking.sampling import Samples
+from gatesim.checking.windows import equal_nearby
+from gatesim.engine.boolean.cones import cone_of, cut_out
+from gatesim.engine.boolean.program import AND, LOW, Logic, Program
+from gatesim.engine.rows import first_high
+from gatesim.engine.runners.integers import simulate
+from gatesim.solvers.sat import Solver
+
+# The solver's conflicts for one merge in the first pass, and the factors for each later pass and
+# for an output.
+_FIRST_CONFLICTS, _GROWTH, _OUTPUT_SHARE = 1000, 6, 10
+_FAILURES_PER_DOUBT = 20
+_NEIGHBOURS, _MOST_NEIGHBOURS = 15, 8192
+
+
+def sweep(program: Program, samples: Samples, findings: Findings) -> Search:
+    """Settle whether each output can be high, in ever more patient passes over what is left."""
+    conflicts, witnesses = _FIRST_CONFLICTS, _Witnesses(program.inputs)
+    while findings.pending:
+        program = _pending_part(program, findings)
+        one_pass = _Pass(program.inputs, witnesses, conflicts)
+        outputs = yield from one_pass.rebuild(program, samples)
+        yield from one_pass.settle(outputs, findings)
+        program = Program(program.inputs, one_pass.logic.gates, outputs)
+        conflicts *= _GROWTH
+
+
+def _pending_part(program: Program, findings: Findings) -> Program:
+    outputs = [x if claim in findings.pending else LOW for claim, x in enumerate(program.outputs)]
+    cone = cone_of(program, outputs)._replace(leaves=range(1, program.first_gate))
+    return cut_out(program, cone, outputs)
+
+
+def _junctions(program: Program) -> list[bool]:
+    """For each variable, whether it is more than the inside of a wide AND or a sum of products.
+
+    Such insides are most of a netlist and have no partner. They are also seldom high, so that they
+    look like each other, and it is hard work to tell them apart.
+    """
+    uses = [0] * (2 * (program.first_gate + len(program.gates)))
+    for operation, *operands in program.gates:
+        for literal in operands:
+            uses[literal if operation == AND else literal | 1] += 1
+    for literal in program.outputs:
+        uses[literal | 1] += 2
+    return [
+        inverted + (plain > 0) >= 2 for plain, inverted in zip(uses[::2], uses[1::2], strict=True)
+    ]
+
+
+class _Witnesses:
+    """The rows that the solver has found. Signals are simulated on them only when asked for."""
+
+    def __init__(self, inputs: int) -> None:
+        self.patterns, self.rows = [0] * inputs, 0
+        self._values: dict[int, int] = {}
+        self._generator = Random(0)
+
+    def add(self, row: dict[int, bool]) -> None:
+        """Add a row, and some that differ from it in one input: they often tell others apart."""
+        count = min(len(row), _NEIGHBOURS) if self.rows < _MOST_NEIGHBOURS else 0
+        block = ((2 << count) - 1) << self.rows
+        for variable, high in row.items():
+            if high:
+                self.patterns[variable - 1] |= block
+        for place, variable in enumerate(self._generator.sample(list(row), count), 1):
+            self.patterns[variable - 1] ^= 1 << (self.rows + place)
+        self.rows += count + 1
+        self.forget_values()
+
+    def forget_values(self) -> None:
+        self._values = {0: 0}
+
+    def value(self, program: Program, literal: int) -> int:
+        values = self._values
+        if not self.rows:
+            return 0
+        if literal >> 1 not in values:
+            cone = cone_of(program, [literal], values)
+            leaves = [values[v] if v in values else self.patterns[v - 1] for v in cone.leaves]
+            found = simulate(cut_out(program, cone), leaves, self.rows)
+            values.update(zip((0, *cone.leaves, *cone.gates), found, strict=True))
+        return values[literal >> 1] ^ ((1 << self.rows) - 1) * (literal & 1)
+
+
+@dataclass(slots=True)
+class _Lookalikes:
+    """Signals that agree on the random rows, as a decision tree over the witnesses."""
+
+    literal: int
+    witness: int = 0
+    branches: tuple[_Lookalikes, _Lookalikes] | None = None
+
+
+class _Pass:
+    """One copy of a program into `logic`, in which no signal is kept that is proved a repeat."""
+
+    def __init__(self, inputs: int, witnesses: _Witnesses, conflicts: int) -> None:
+        self.logic = Logic(inputs)
+        self._program = Program(inputs, self.logic.gates, ())  # It grows with the logic.
+        self._solver = Solver(self._program)
+        self._witnesses, self._conflicts, self._failures = witnesses, conflicts, 0
+        self._doubts = [0] * (inputs + 1)
+        """For each variable, the most failed proofs on any path to it."""
+        witnesses.forget_values()
+
+    def rebuild(self, program: Program, samples: Samples) -> Generator[float, None, list[int]]:
+        """Copy the program, and give its outputs."""
+        ones, first, doubts = (1 << samples.size) - 1, program.first_gate, self._doubts
+        junctions = _junctions(program)
+        classes: dict[int, _Lookalikes] = {}
+        kept: dict[int, int] = {}  # For each variable of the copy, the literal that stands for it.
+        new: list[int] = []
+        for variable, signature in enumerate(simulate(program, *samples)):
+            literal = 2 * variable
+            if variable >= first:
+                operation, a, b, c = program.gates[variable - first]
+                a, b, c = new[a >> 1] ^ a & 1, new[b >> 1] ^ b & 1, new[c >> 1] ^ c & 1
+                literal = self.logic.apply(operation, a, b, c)
+                if literal >> 1 == len(doubts):
+                    doubts.append(max(doubts[a >> 1], doubts[b >> 1], doubts[c >> 1]))
+            if literal >> 1 not in kept:
+                # A signal and its inverse share a class, as whichever is low on the first row.
+                flip = signature & 1
+                equal = literal ^ flip
+                alone = _Lookalikes(equal)
+                tree = classes.setdefault(signature ^ ones if flip else signature, alone)
+                if tree is not alone:
+                    equal = yield from self._find_equal(equal, tree, junctions[variable])
+                    yield 0
+                kept[literal >> 1] = equal ^ flip ^ literal & 1
+            new.append(kept[literal >> 1] ^ literal & 1)
+        return [new[literal >> 1] ^ literal & 1 for literal in program.outputs]
+
+    def settle(self, outputs: Sequence[int], findings: Findings) -> Search:
+        """Try the outputs that merging has not made low, with more patience than a merge gets."""
+        witnesses, failures = self._witnesses, 0
+        for claim, literal in enumerate(outputs):
+            if claim not in findings.pending:
+                continue
+            answer: bool | None = literal != LOW
+            if answer and not witnesses.value(self._program, literal):
+                conflicts = self._conflicts * _OUTPUT_SHARE // (1 + failures)
+                answer = yield from self._can_differ(literal, LOW, conflicts)
+            if answer is None:
+                failures += 1
+            elif answer:
+                sample = first_high(witnesses.value(self._program, literal))
+                findings.refute(claim, Samples(witnesses.patterns, witnesses.rows).row(sample))
+            else:
+                findings.prove(claim)
+            yield 0
+
+    def _find_equal(
+        self, literal: int, tree: _Lookalikes, junction: bool
+    ) -> Generator[float, None, int]:
+        """An earlier literal that is proved equal to this one, or else this one."""
+        program, witnesses = self._program, self._witnesses
+        # Only a junction is worth the solver's time; any other gets at most a look nearby.
+        if not junction and (tree.branches or tree.literal == LOW):
+            return literal
+        value = witnesses.value(program, literal) if tree.branches else 0
+        while tree.branches:
+            tree = tree.branches[value >> tree.witness & 1]
+        other = tree.literal
+        if equal_nearby(program, literal, other):
+            return other
+        if not junction:
+            return literal
+        if witnesses.value(program, literal) == witnesses.value(program, other):
+            # Whatever lies beyond a pair that was too hard is likely to be harder still.
+            doubt = (1 + self._doubts[literal >> 1]) ** 2 + self._failures // _FAILURES_PER_DOUBT
+            answer = yield from self._can_differ(literal, other, self._conflicts // doubt)
+            if answer is None:
+                self._doubts[literal >> 1] += 1
+                self._failures += 1
+            if not answer:
+                return literal if answer is None else other
+        value = witnesses.value(program, literal)
+        tree.witness = first_high(value ^ witnesses.value(program, other))
+        old, new = _Lookalikes(other), _Lookalikes(literal)
+        tree.branches = (old, new) if value >> tree.witness & 1 else (new, old)
+        return literal
+
+    def _can_differ(self, a: int, b: int, conflicts: int) -> Generator[float, None, bool | None]:
+        answer = yield from self._solver.can_differ(a, b, conflicts)
+        if answer:
+            self._witnesses.add(self._solver.witness())
+        return answer

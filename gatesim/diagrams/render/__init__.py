@@ -1,0 +1,1 @@
+"""Marks, and painting them in each format."""

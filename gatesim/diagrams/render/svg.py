@@ -1,0 +1,96 @@
+"""A picture as SVG, with a title, a description and tooltips.
+
+It has no ids and no style sheet, so any number of pictures can share one web page.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+from gatesim.diagrams.render.geometry import is_straight, segments
+from gatesim.diagrams.render.lettering import FONTS
+from gatesim.diagrams.render.marks import Group, Mark, Path, Picture, Shape, Text
+from gatesim.diagrams.render.themes import Stroke
+
+_BASELINE = 0.35  # Ems below the middle of the text. Not every viewer has dominant-baseline.
+
+
+def svg_text(picture: Picture) -> str:
+    origin = picture.bounds.corners[0]
+    width, height = _number(picture.bounds.width), _number(picture.bounds.height)
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt"'
+            f' viewBox="0 0 {width} {height}" role="img" text-anchor="middle"'
+            f' font-family="{", ".join(FONTS)}, sans-serif">',
+            f"<title>{escape(picture.title, quote=False)}</title>",
+            f"<desc>{escape(picture.description, quote=False)}</desc>",
+            f'<rect width="{width}" height="{height}" fill="{picture.paper}"/>',
+            *(_group(group, origin) for group in picture.groups),
+            "</svg>\n",
+        ]
+    )
+
+
+def _group(group: Group, origin: complex) -> str:
+    about = "".join(f' data-{key}="{escape(name)}"' for key, name in group.about.items() if name)
+    marks = "".join(_mark(mark, origin) for mark in group.marks)
+    title = escape(group.tooltip, quote=False)
+    return f'<g class="{group.kind}"{about}><title>{title}</title>{marks}</g>'
+
+
+def _mark(mark: Mark, origin: complex) -> str:
+    if isinstance(mark, Path):
+        return _path(mark, origin)
+    return _shape(mark, origin) if isinstance(mark, Shape) else _text(mark, origin)
+
+
+def _shape(shape: Shape, origin: complex) -> str:
+    rect, stroke = shape.rect, _stroke(shape.stroke) if shape.stroke else ""
+    return (
+        f"<rect{_class(shape.role)} {_position(rect.corners[0] - origin)}"
+        f' width="{_number(rect.width)}" height="{_number(rect.height)}"'
+        f' rx="{_number(rect.radius)}" fill="{shape.fill or "none"}"{stroke}/>'
+    )
+
+
+def _path(path: Path, origin: complex) -> str:
+    course = f"M{_points(path.curve[:1], origin)}" + "".join(
+        f"L{_points(part[3:], origin)}" if is_straight(part) else f"C{_points(part[1:], origin)}"
+        for part in segments(path.curve)
+    )
+    opacity = f' opacity="{path.opacity}"' if path.opacity < 1 else ""
+    line = f'<path d="{course}" fill="none"{_stroke(path.stroke)}{opacity}/>'
+    if not path.arrow:
+        return line
+    corners = _points(path.arrow, origin)
+    return f'{line}<polygon points="{corners}" fill="{path.stroke.colour}"{opacity}/>'
+
+
+def _text(text: Text, origin: complex) -> str:
+    anchor = f' text-anchor="{text.anchor}"' if text.anchor != "middle" else ""
+    position = _position(text.at + _BASELINE * text.size * 1j - origin)
+    return (
+        f'<text{_class(text.role)} {position}{anchor} font-size="{text.size:g}"'
+        f' fill="{text.colour}">{escape(text.text, quote=False)}</text>'
+    )
+
+
+def _class(role: str) -> str:
+    return f' class="{role}"' if role else ""
+
+
+def _stroke(stroke: Stroke) -> str:
+    dashes = ' stroke-dasharray="6 3"' if stroke.dashed else ""
+    return f' stroke="{stroke.colour}" stroke-width="{stroke.width}"{dashes}'
+
+
+def _position(point: complex) -> str:
+    return f'x="{_number(point.real)}" y="{_number(point.imag)}"'
+
+
+def _points(points: Iterable[complex], origin: complex) -> str:
+    return " ".join(f"{_number((p - origin).real)},{_number((p - origin).imag)}" for p in points)
+
+
+def _number(number: float) -> str:
+    return f"{number:.1f}".removesuffix(".0")

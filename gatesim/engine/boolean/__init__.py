@@ -1,0 +1,1 @@
+"""The Boolean program, and how neurons become one."""

@@ -1,0 +1,116 @@
+"""From neurons to a Boolean program. This is where "when does it fire" is decided."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from gatesim.engine.boolean.program import Logic, Program
+from gatesim.engine.boolean.threshold import at_least
+from gatesim.model.circuit import Circuit
+from gatesim.model.errors import CircuitError
+from gatesim.model.graph import raw_tables
+from gatesim.model.memory import collector_paused
+from gatesim.model.neuron import LEVELS, Neuron
+from gatesim.model.numbers import Number, as_integers
+
+_WIDEST_RECIPE = 4
+
+
+class IntegerForm(NamedTuple):
+    """A neuron fires when the weights of its high sources add up to `least` or more."""
+
+    weights: dict[str, int]
+    least: int
+
+
+def integer_form(
+    neuron: Neuron, kinds: Mapping[str, str], fixed: Mapping[str, Number] | None = None
+) -> IntegerForm:
+    """A step or sign neuron's rule in whole numbers. Its sources are two-valued or `fixed`."""
+    weights, bias = neuron.weights, neuron.bias
+    if fixed and not fixed.keys().isdisjoint(weights):
+        bias += sum(weight * fixed[source] for source, weight in weights.items() if source in fixed)
+        weights = {source: weight for source, weight in weights.items() if source not in fixed}
+    (offset, *scaled), _ = as_integers([bias, *weights.values()])
+    shares = {}
+    for source, weight in zip(weights, scaled, strict=True):
+        low, high = LEVELS[kinds[source]]
+        shares[source] = weight * (high - low)
+        offset += weight * low
+    return IntegerForm(shares, -offset if neuron.fire_on_tie else 1 - offset)
+
+
+def needed_signals(circuit: Circuit, signals: Iterable[str]) -> set[str]:
+    """The signals, and the neurons and inputs that they depend on."""
+    _, sources, _ = raw_tables(circuit.graph)
+    wanted = set(signals)
+    cone = circuit.cone(wanted)
+    return wanted.union(cone, *map(sources.__getitem__, cone))
+
+
+def obstacle(
+    circuit: Circuit, signals: Iterable[str] | None = None, fixed: Iterable[str] = ()
+) -> str | None:
+    """The first signal that is not two-valued and so stops `signals` from being lowered, if any."""
+    kinds = circuit.kinds
+    if LEVELS.keys() >= set(kinds.values()):
+        return None
+    used = needed_signals(circuit, circuit.output_signals.values() if signals is None else signals)
+    used.difference_update(fixed)
+    return next((name for name in kinds if name in used and kinds[name] not in LEVELS), None)
+
+
+def lower(
+    circuit: Circuit,
+    signals: Sequence[str] | None = None,
+    fixed: Mapping[str, Number] | None = None,
+) -> Program:
+    """The program for `signals`, by default the outputs. Its inputs are those not `fixed`."""
+    wanted = list(circuit.output_signals.values() if signals is None else signals)
+    free = [name for name in circuit.inputs if name not in (fixed or ())]
+    logic = Logic(len(free))
+    literals = lower_into(logic, circuit, dict(zip(free, logic.inputs, strict=True)), wanted, fixed)
+    return logic.program([literals[signal] for signal in wanted])
+
+
+def lower_into(
+    logic: Logic,
+    circuit: Circuit,
+    inputs: Mapping[str, int],
+    signals: Sequence[str],
+    fixed: Mapping[str, Number] | None = None,
+) -> dict[str, int]:
+    """Add the cones of `signals` to `logic`, given a literal for each input that is not `fixed`.
+
+    Gives a literal for every signal in those cones.
+    """
+    kinds, fixed = circuit.kinds, fixed or {}
+    if name := obstacle(circuit, signals, fixed):
+        raise CircuitError(
+            f"{circuit.name} is not a two-valued circuit: `{name}` is {kinds[name]}",
+            fix="This needs bit or bipolar inputs, and step or sign neurons.",
+        )
+    literals = {**inputs, **{name: int(value > 0) for name, value in fixed.items()}}
+    # A netlist has few kinds of neuron. The graph shares equal attributes, so identity finds them.
+    recipes: dict[tuple[object, ...], Program] = {}
+    nodes, sources, _ = raw_tables(circuit.graph)
+    plain = not fixed and {"bit", "step"} >= set(kinds.values())
+    with collector_paused():
+        for name in circuit.cone(signals):
+            edges = sources[name]
+            operands = [literals[source] for source in edges]
+            if plain and len(edges) <= _WIDEST_RECIPE:
+                key = (id(nodes[name]), *map(id, edges.values()))
+                if key not in recipes:
+                    recipes[key] = _recipe(integer_form(circuit.neuron(name), kinds))
+                (literals[name],) = logic.include(recipes[key], operands)
+            else:
+                weights, least = integer_form(circuit.neuron(name), kinds, fixed)
+                terms = [(weight, literals[source]) for source, weight in weights.items()]
+                literals[name] = at_least(logic, terms, least)
+    return literals
+
+
+def _recipe(form: IntegerForm) -> Program:
+    logic = Logic(len(form.weights))
+    terms = zip(form.weights.values(), logic.inputs, strict=True)
+    return logic.program([at_least(logic, terms, form.least)])

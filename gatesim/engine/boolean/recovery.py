@@ -1,0 +1,110 @@
+"""Finding the XORs, multiplexers and full adders that a program spells out in smaller gates.
+
+This is technology mapping onto the program's own operations: list each gate's cuts of up to three
+leaves, look up each cut's truth table, and keep the match that swallows most.
+"""
+
+from functools import cache, lru_cache
+from itertools import permutations, product
+
+from gatesim.engine.boolean.program import FAN_IN, LOW, MAJ, MUX, XOR3, Logic, Program, operate
+from gatesim.model.memory import collector_paused
+
+Cuts = dict[tuple[int, ...], int]
+"""Sorted leaves, and the gate's truth table over them, in which leaf k is _LEAF_TABLES[k]."""
+
+Match = tuple[int, tuple[int, ...], int]
+"""An operation, its operands as literals over (LOW, leaves...), and whether to invert it."""
+
+_LEAF_TABLES = (0xAA, 0xCC, 0xF0)
+_MOST_CUTS = 10
+_BUFFER = -1
+
+
+def recover(program: Program) -> Program:
+    """An equal program, usually with far fewer gates if it came from a netlist."""
+    with collector_paused():
+        choices = _choose(program)
+        needed = {literal >> 1 for literal in program.outputs}
+        for variable in reversed(choices):
+            if variable in needed:
+                needed.update(choices[variable][0])
+        logic = Logic(program.inputs)
+        new = dict(enumerate((LOW, *logic.inputs)))
+        for variable, (leaves, (operation, operands, invert)) in choices.items():
+            if variable in needed:
+                local = (LOW, *(new[leaf] for leaf in leaves))
+                a, b, c = (local[operand >> 1] ^ (operand & 1) for operand in operands)
+                new[variable] = (
+                    a if operation == _BUFFER else logic.apply(operation, a, b, c)
+                ) ^ invert
+        return logic.program([new[literal >> 1] ^ (literal & 1) for literal in program.outputs])
+
+
+def _choose(program: Program) -> dict[int, tuple[tuple[int, ...], Match]]:
+    """For each gate: a wire if it is one, else half of a full adder, else its deepest match."""
+    matches, options = _matches(), []
+    cuts: list[Cuts] = [{(): 0}]
+    cuts += ({(variable,): _LEAF_TABLES[0]} for variable in range(1, program.first_gate))
+    for variable, gate in enumerate(program.gates, program.first_gate):
+        found = _cuts_of(gate, cuts)
+        options.append([(c, m) for c, table in found.items() if (m := matches[len(c)].get(table))])
+        cuts.append({(variable,): _LEAF_TABLES[0], **dict([*found.items()][-_MOST_CUTS:])})
+    sums, carries = (
+        {leaves for choices in options for leaves, match in choices if match[0] == operation}
+        for operation in (XOR3, MAJ)
+    )
+    adders = sums & carries
+
+    def cost(option: tuple[tuple[int, ...], Match]) -> tuple[bool, bool, tuple[int, ...]]:
+        leaves, (operation, _, _) = option
+        return operation != _BUFFER, not (leaves in adders and operation != MUX), leaves[::-1]
+
+    return {v: min(choices, key=cost) for v, choices in enumerate(options, program.first_gate)}
+
+
+def _cuts_of(gate: tuple[int, int, int, int], cuts: list[Cuts]) -> Cuts:
+    operation, a, b, c = gate
+    found: Cuts = {}
+    for first, x in cuts[a >> 1].items():
+        for second, y in cuts[b >> 1].items():
+            both = {*first, *second}
+            if len(both) > 3:
+                continue
+            for third, z in cuts[c >> 1].items():
+                leaves = tuple(sorted(both.union(third)))
+                if len(leaves) <= 3 and leaves not in found:
+                    place = leaves.index
+                    found[leaves] = operate(
+                        operation,
+                        _moved(x, *map(place, first)) ^ 255 * (a & 1),
+                        _moved(y, *map(place, second)) ^ 255 * (b & 1),
+                        _moved(z, *map(place, third)) ^ 255 * (c & 1),
+                    )
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _moved(table: int, *places: int) -> int:
+    """The truth table after leaf k has become leaf places[k]."""
+    rows = (sum((row >> place & 1) << k for k, place in enumerate(places)) for row in range(8))
+    return sum((table >> old & 1) << row for row, old in enumerate(rows))
+
+
+@cache
+def _matches() -> list[dict[int, Match]]:
+    """By number of leaves, the truth tables that are one operation or none."""
+    tables = [t ^ flip for t in (0, *_LEAF_TABLES) for flip in (0, 255)]  # By literal.
+    matches: list[dict[int, Match]] = []
+    for count in range(4):
+        found: dict[int, Match] = {
+            tables[literal]: (_BUFFER, (literal, LOW, LOW), 0) for literal in range(2 * count + 2)
+        }
+        for operation, fan_in in enumerate(FAN_IN):
+            for order in permutations(range(2, 2 * count + 2, 2), fan_in):
+                for *flips, invert in product((0, 1), repeat=fan_in + 1):
+                    operands = (*map(int.__xor__, order, flips), LOW)[:3]
+                    table = operate(operation, *(tables[operand] for operand in operands))
+                    found.setdefault(table ^ 255 * invert, (operation, operands, invert))
+        matches.append(found)
+    return matches

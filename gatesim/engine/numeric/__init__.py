@@ -1,0 +1,1 @@
+"""Any circuit on many rows, through matrix products."""

@@ -1,0 +1,180 @@
+"""Neurons that read the same signals, computed together as one matrix product."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gatesim.engine.exact import activate, softmax
+from gatesim.engine.numeric.signals import (
+    EXACT_BELOW,
+    ROUNDING,
+    UNDERFLOW,
+    Array,
+    Signal,
+    largest,
+)
+from gatesim.model.neuron import FLOAT_ACTIVATIONS, LEVELS, Neuron
+from gatesim.model.numbers import as_float, as_integers
+
+_ACCURACY = 1e-7
+"""The most that a sum may lose to cancellation, relative to its size if that is above 1."""
+
+
+class Sums(NamedTuple):
+    """As `Signal`, with a row of values and an error for each neuron. Exact sums have no errors."""
+
+    values: Array
+    scale: int
+    errors: Array | None = None
+    own_errors: Array | None = None
+    """The part of the errors that this stage's rounding adds."""
+
+    def floats(self) -> Array:
+        return Signal(self.values.ravel(), self.scale, math.inf).floats().reshape(self.values.shape)
+
+
+class Stage:
+    """Neurons with the same sources and activation. `rounded` is whether any source is a float."""
+
+    def __init__(self, neurons: Sequence[Neuron], rounded: bool) -> None:
+        self.neurons, self.rounded = neurons, rounded
+        self.names = [neuron.name for neuron in neurons]
+        self.sources = list(neurons[0].weights)
+        self.activation = neurons[0].activation
+        self.gives_floats = self.activation in FLOAT_ACTIVATIONS or (
+            rounded and self.activation not in LEVELS
+        )
+        self.shown = False
+        """Whether a float result depends on these values, so that they must be accurate."""
+        # Each matrix has a row for each neuron: its weights, then its bias.
+        self._numbers = [
+            x for n in neurons for x in (*(n.weights[s] for s in self.sources), n.bias)
+        ]
+        self._shape = len(neurons), len(self.sources) + 1
+        self._fires_on_tie = np.array([[bool(neuron.fire_on_tie)] for neuron in neurons])
+
+    @cached_property
+    def _floats(self) -> Array:
+        return np.array([as_float(number) for number in self._numbers]).reshape(self._shape)
+
+    @cached_property
+    def _whole(self) -> tuple[Array, Array, int]:
+        """The matrix in whole numbers, as objects and as floats, and its scale."""
+        whole, scale = as_integers(self._numbers)
+        floats = np.array([as_float(number) for number in whole])
+        return np.array(whole, object).reshape(self._shape), floats.reshape(self._shape), scale
+
+    def sums(self, sources: Sequence[Signal], rows: int, strict: bool) -> Sums:
+        """Exact if the sources are and floats can hold the result, or if `strict`."""
+        if any(source.error for source in sources):
+            return self._rough_sums(sources, rows)
+        objects, floats, weight_scale = self._whole
+        scale = math.lcm(*{source.scale for source in sources})
+        factors = [*(scale // source.scale for source in sources), scale]
+        matrix = floats * [as_float(factor) for factor in factors]
+        bounds = np.array([*(source.bound for source in sources), 1])
+        if (abs(matrix) @ bounds).max() < EXACT_BELOW and bounds.max() < EXACT_BELOW:
+            return Sums(_product(matrix, [s.values for s in sources], rows), scale * weight_scale)
+        if not strict:
+            return self._rough_sums(sources, rows)
+        matrix = objects * np.array(factors, object)
+        return Sums(_product(matrix, [s.objects() for s in sources], rows), scale * weight_scale)
+
+    def _rough_sums(self, sources: Sequence[Signal], rows: int) -> Sums:
+        """A dot product of n terms is within n roundings of the sum of their sizes, in any order.
+
+        See Higham, Accuracy and Stability of Numerical Algorithms, section 3.1.
+        """
+        sizes = np.array([*(_size(source) for source in sources), 1])
+        errors = np.array([*(source.error for source in sources), 0])
+        weights = abs(self._floats) + UNDERFLOW
+        own = (weights @ sizes) * ((len(sizes) + 4) * ROUNDING) + UNDERFLOW * (1 + sizes.sum())
+        own[~(weights @ sizes < 1e300)] = math.inf  # The product itself may overflow.
+        values = _product(self._floats, [source.floats() for source in sources], rows)
+        return Sums(values, 1, own + weights @ errors * (1 + len(sizes) * ROUNDING), own)
+
+    def outputs(self, sums: Sums, doubt: Array) -> list[Signal]:
+        """The neurons' signals. Rows on which they may be wrong are marked in `doubt`."""
+        if self.activation in LEVELS:
+            return self._fired(sums, doubt)
+        if sums.errors is None and not self.gives_floats:
+            values = np.maximum(sums.values, 0) if self.activation == "relu" else sums.values
+            return _signals(values, sums.scale, np.zeros(len(values)))
+        return self._rough_outputs(sums, doubt)
+
+    def _fired(self, sums: Sums, doubt: Array) -> list[Signal]:
+        totals = sums.values
+        fires = totals > 0
+        if sums.errors is not None:
+            doubt |= ~(abs(totals) > sums.errors[:, None]).all(axis=0)
+        elif self._fires_on_tie.any():
+            fires |= (totals == 0) & self._fires_on_tie
+        values = fires.astype(np.float64) if self.activation == "step" else 2.0 * fires - 1
+        return [Signal(row, 1, 1.0) for row in values]
+
+    def _rough_outputs(self, sums: Sums, doubt: Array) -> list[Signal]:
+        if sums.errors is None or sums.own_errors is None:
+            totals = sums.floats()
+            errors = abs(totals).max(axis=1) * ROUNDING + UNDERFLOW
+        else:
+            totals, errors = sums.values, sums.errors
+            if self.shown and not sums.own_errors.max() <= _ACCURACY:
+                sizes = np.maximum(abs(totals), 1)
+                doubt |= ~(sums.own_errors[:, None] / sizes <= _ACCURACY).all(axis=0)
+        if self.activation not in FLOAT_ACTIVATIONS:
+            return _signals(
+                np.maximum(totals, 0) if self.activation == "relu" else totals, 1, errors
+            )
+        if self.activation == "softmax":
+            # Only differences count here, so a large sum is no excuse for a large error.
+            doubt |= ~(abs(totals).max(axis=0) * ROUNDING <= _ACCURACY)
+            values = np.exp(totals - totals.max(axis=0))
+            values /= values.sum(axis=0)
+            errors = np.full_like(errors, errors.max() + len(errors) * ROUNDING)
+        else:
+            values = np.tanh(totals) if self.activation == "tanh" else 1 / (1 + np.exp(-totals))
+        # None of these functions is steeper than 1.
+        errors = errors + 8 * ROUNDING
+        return [Signal(row, 1, 1.0, error) for row, error in zip(values, errors, strict=True)]
+
+    def plain_floats(self, sums: Sums) -> Array:
+        """The floats that the plain evaluator gets from these exact sums."""
+        whole = sums.values if sums.values.dtype == object else sums.values.astype(np.int64)
+        rows = list(map(tuple, whole.T.tolist()))
+        results = {}
+        for row in set(rows):
+            totals = [Fraction(value, sums.scale) for value in row]
+            if self.activation == "softmax":
+                results[row] = softmax(totals)
+            else:
+                results[row] = [*map(as_float, map(activate, self.neurons, totals))]
+        return np.array([results[row] for row in rows]).T
+
+
+def _size(signal: Signal) -> float:
+    """A bound on the signal as a float."""
+    if signal.values.dtype == object or signal.scale > EXACT_BELOW:
+        return largest(signal.floats())
+    return signal.bound / signal.scale
+
+
+def _product(matrix: Array, sources: Sequence[Array], rows: int) -> Array:
+    stacked = np.empty((len(sources) + 1, rows), matrix.dtype)
+    for row, values in zip(stacked, sources, strict=False):
+        row[:] = values
+    stacked[-1] = 1
+    product: Array = matrix @ stacked
+    return product
+
+
+def _signals(values: Array, scale: int, errors: Array) -> list[Signal]:
+    bounds = np.maximum(values.max(axis=1), -values.min(axis=1)).tolist()
+    held = values.dtype == object
+    return [
+        Signal(row, scale, math.inf if held else bound, error)
+        for row, bound, error in zip(values, bounds, errors.tolist(), strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Running a Boolean program on many rows."""

@@ -1,0 +1,81 @@
+"""The runner that needs no import: a Python integer holds one signal over many rows."""
+
+from collections.abc import Iterable, Sequence
+
+from gatesim.engine.boolean.program import MAJ, XOR3, Program, operate
+from gatesim.engine.rows import counting_patterns
+from gatesim.engine.runners.schedule import ADDER, Schedule, Step, schedule
+
+_BLOCK_BITS = 17
+_SLOT_BYTES = 2**25
+
+
+def simulate(program: Program, patterns: Sequence[int], rows: int) -> list[int]:
+    """The value of every variable, given each input's. Bit r of an integer is row r."""
+    values = [0, *patterns, *[0] * len(program.gates)]
+    steps = ((*gate, slot, 0) for slot, gate in enumerate(program.gates, program.first_gate))
+    _execute(steps, values, (1 << rows) - 1)
+    return values
+
+
+def simulate_outputs(program: Program, patterns: Sequence[int], rows: int) -> list[int]:
+    values, ones = simulate(program, patterns, rows), (1 << rows) - 1
+    return [values[literal >> 1] ^ ones * (literal & 1) for literal in program.outputs]
+
+
+def _execute(steps: Iterable[Step], values: list[int], ones: int) -> None:
+    for operation, a, b, c, result, total in steps:
+        x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
+        y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
+        z = values[c >> 1] ^ ones if c & 1 else values[c >> 1]
+        if operation == ADDER:
+            values[result], values[total] = operate(MAJ, x, y, z), operate(XOR3, x, y, z)
+        else:
+            values[result] = operate(operation, x, y, z)
+
+
+class IntegerSweep:
+    """Runs chunks of 2^chunk_bits consecutive rows."""
+
+    def __init__(self, program: Program, chunk_bits: int) -> None:
+        self.chunk_bits, self.inputs = chunk_bits, program.inputs
+        self.block_bits = min(chunk_bits, _BLOCK_BITS)
+        while True:
+            swept = range(self.inputs - chunk_bits + 1, self.inputs - self.block_bits + 1)
+            self.plan = schedule(program, swept)
+            excess = ((self.plan.slots << self.block_bits) // 8 // _SLOT_BYTES).bit_length()
+            if not excess or self.block_bits <= 8:
+                break
+            self.block_bits = max(8, self.block_bits - excess)
+
+    def run(self, leading: Sequence[int], buffer: memoryview, stride: int) -> None:
+        """With the leading inputs fixed, pack output k into `buffer` from byte k * stride."""
+        plan, rows = self.plan, 1 << self.block_bits
+        ones, size = (1 << rows) - 1, (rows + 7) // 8
+        values = [0, *(ones if bit else 0 for bit in leading), *[0] * len(plan.swept)]
+        values += [*counting_patterns(self.block_bits), *[0] * (plan.slots - self.inputs - 1)]
+        packed: list[tuple[int | None, bytes]] = [(None, b"")] * len(plan.outputs)
+        start = restart = 0
+        for count in range(1 << len(plan.swept)):
+            for digit in range((count & -count).bit_length()):
+                slot, restart = plan.swept[digit], plan.restarts[digit]
+                values[slot] = 0 if values[slot] else ones
+                start ^= size << (self.inputs - slot - self.block_bits)
+            _execute(plan.steps[restart:], values, ones)
+            for output, operand in enumerate(plan.outputs):
+                value = values[operand >> 1]
+                if packed[output][0] is not value:
+                    bits = value ^ ones if operand & 1 else value
+                    packed[output] = value, bits.to_bytes(size, "little")
+                at = output * stride + start
+                buffer[at : at + size] = packed[output][1]
+
+
+def run_packed(plan: Schedule, patterns: Iterable[bytes], size: int) -> bytes:
+    """Packed inputs of `size` bytes each in, packed outputs out, one after another."""
+    ones = (1 << 8 * size) - 1
+    values = [0, *(int.from_bytes(pattern, "little") for pattern in patterns)]
+    values += [0] * (plan.slots - len(values))
+    _execute(plan.steps, values, ones)
+    outputs = (values[o >> 1] ^ ones if o & 1 else values[o >> 1] for o in plan.outputs)
+    return b"".join(bits.to_bytes(size, "little") for bits in outputs)

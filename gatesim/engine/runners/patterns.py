@@ -1,0 +1,84 @@
+"""Running a program on given rows, with whichever runner is quicker."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gatesim.engine.boolean.program import Program
+from gatesim.engine.boolean.recovery import recover
+from gatesim.engine.rows import BLOCK_BITS
+from gatesim.engine.runners import integers, planning
+from gatesim.engine.runners.schedule import schedule
+from gatesim.model.memory import collector_paused
+from gatesim.model.progress import Progress, unreported
+
+Bytes = NDArray[np.uint8]
+
+_PIECE_BYTES = 2**23
+_PIECE_SECONDS = 0.25
+_BLOCK_ROWS = 2**BLOCK_BITS
+
+
+def run_rows(program: Program, rows: Bytes, progress: Progress = unreported) -> Bytes:
+    """Rows × inputs of 0 and 1 in, rows × outputs out. Any other value raises ValueError."""
+    ports = program.inputs + len(program.outputs)
+    plan = planning.plan(program, len(rows), ports)
+    with collector_paused():
+        run_packed = _runner(recover(program) if plan.recover else program, plan.compiled)
+    most = min(_PIECE_BYTES // max(1, ports), int(_PIECE_SECONDS / plan.row_seconds))
+    piece = max(1, most // _BLOCK_ROWS) * _BLOCK_ROWS
+    result = np.empty((len(rows), len(program.outputs)), np.uint8)
+
+    def run(start: int) -> int:
+        packed = _pack(rows[start : start + piece], _BLOCK_ROWS if plan.compiled else 64)
+        _unpack(run_packed(packed), result[start : start + piece])
+        return min(start + piece, len(rows))
+
+    # NumPy releases the GIL while it packs, so even the integer runner gains from threads.
+    threads = planning.cores() if len(rows) > piece else 1
+    for done in planning.in_order(run, range(0, len(rows), piece), threads):
+        progress(done, len(rows))
+    return result
+
+
+def _runner(program: Program, compiled: bool) -> Callable[[Bytes], Bytes]:
+    plan = schedule(program)
+    if compiled:
+        from gatesim.engine.runners.kernel import Code
+
+        return Code(plan).run_packed
+
+    def run(patterns: Bytes) -> Bytes:
+        packed = integers.run_packed(plan, map(bytes, patterns), patterns.shape[1])
+        return np.frombuffer(packed, np.uint8).reshape(len(plan.outputs), patterns.shape[1])
+
+    return run
+
+
+# The order of rows inside a piece is free, as long as unpacking undoes it. Bit k of a byte comes
+# from the kth eighth of the piece, which turns packing into eight passes over contiguous words.
+
+
+def _pack(rows: Bytes, multiple: int) -> Bytes:
+    """Inputs × bytes, with the rows padded to a multiple."""
+    if len(rows) % multiple:
+        rows = np.pad(rows, ((0, -len(rows) % multiple), (0, 0)))
+    size, inputs = len(rows) // 8, rows.shape[1]
+    eighths = np.ascontiguousarray(rows).reshape(8, size * inputs).view(np.uint64)
+    packed = np.zeros_like(eighths[0])
+    for eighth in eighths[::-1]:
+        if eighth.view(np.uint8).max(initial=0) > 1:
+            raise ValueError("a row holds a value other than 0 and 1")
+        packed <<= 1
+        packed |= eighth
+    return np.ascontiguousarray(packed.view(np.uint8).reshape(size, inputs).T)
+
+
+def _unpack(packed: Bytes, rows: Bytes) -> None:
+    by_row = packed.T.copy()
+    words = by_row.reshape(-1).view(np.uint64)
+    for start in range(0, len(rows), len(by_row)):
+        eighth = rows[start : start + len(by_row)]
+        np.bitwise_and(by_row[: len(eighth)], 1, out=eighth)
+        words >>= 1

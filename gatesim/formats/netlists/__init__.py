@@ -1,0 +1,1 @@
+"""The netlists of other tools."""

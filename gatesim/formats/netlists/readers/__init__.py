@@ -1,0 +1,1 @@
+"""Reading netlists: a module for each format, and what they share."""

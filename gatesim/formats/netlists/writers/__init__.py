@@ -1,0 +1,1 @@
+"""Writing netlists: a module for each format, and what they share."""

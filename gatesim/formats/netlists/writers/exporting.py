@@ -1,0 +1,79 @@
+"""What the netlist writers share: a circuit as bits, and its names in a format's spelling."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+
+from gatesim.engine.boolean.lowering import IntegerForm, integer_form, lower, obstacle
+from gatesim.engine.boolean.program import Program
+from gatesim.formats.naming import Names, note_renamed
+from gatesim.model.circuit import Circuit
+from gatesim.model.errors import CircuitError
+
+_LINE_WIDTH = 100
+
+
+def program_of(circuit: Circuit, format: str) -> Program:
+    _check_two_valued(circuit, format)
+    return lower(circuit)
+
+
+def integer_forms(circuit: Circuit, format: str) -> dict[str, IntegerForm]:
+    """The neurons that the outputs need, each after those that it reads, in lowest terms."""
+    _check_two_valued(circuit, format)
+    forms = {}
+    for neuron in circuit.neurons(circuit.cone(circuit.output_signals.values())):
+        weights, least = form = integer_form(neuron, circuit.kinds)
+        if (divisor := math.gcd(*weights.values())) > 1:
+            weights = {source: weight // divisor for source, weight in weights.items()}
+            form = IntegerForm(weights, -(-least // divisor))
+        forms[neuron.name] = form
+    return forms
+
+
+def _check_two_valued(circuit: Circuit, format: str) -> None:
+    if name := obstacle(circuit):
+        raise CircuitError(
+            f"cannot write {circuit.name} as {format}, whose signals have two values:"
+            f" `{name}` is {circuit.kinds[name]}",
+            fix="Only YAML holds real inputs, and neurons other than step and sign.",
+        )
+
+
+def spelled(name: str, forbidden: re.Pattern[str]) -> str:
+    """The name with `_` for what is forbidden, or `u03b8` if that is one letter such as `θ`."""
+    return forbidden.sub(lambda bad: f"u{ord(bad[0]):04x}" if _is_letter(bad[0]) else "_", name)
+
+
+def _is_letter(text: str) -> bool:
+    return len(text) == 1 and not text.isascii()
+
+
+def spellings(
+    circuit: Circuit, neurons: Iterable[str], forbidden: re.Pattern[str], format: str
+) -> tuple[dict[str, str], Names]:
+    """A legal spelling of each port and of these neurons, all different, and the names so taken."""
+    ports = (*circuit.inputs, *circuit.outputs)
+    spelling = {name: name for name in (*ports, *neurons)}
+    names = Names(spelling)
+    for name in list(filter(forbidden.search, spelling)):
+        spelling[name] = names.fresh(spelled(name, forbidden))
+    note_renamed(((port, spelling[port]) for port in ports), f"{format} cannot spell every port")
+    return spelling, names
+
+
+def wrapped(pieces: Iterable[str], line_break: str) -> str:
+    """The pieces with spaces between them, and `line_break` wherever a line is full."""
+    return line_break.join(map(" ".join, _lines(pieces)))
+
+
+def _lines(pieces: Iterable[str]) -> Iterator[list[str]]:
+    line: list[str] = []
+    width = 0
+    for piece in pieces:
+        width += len(piece) + 1
+        if line and width > _LINE_WIDTH - 8:
+            yield line
+            line, width = [], len(piece)
+        line.append(piece)
+    yield line

@@ -1,0 +1,1 @@
+"""Plots of decision regions and of training."""

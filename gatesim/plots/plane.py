@@ -1,0 +1,114 @@
+"""The plane that a plot shows: its two inputs and their ranges, and a circuit's values over it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from gatesim.data.labelled_rows import LabelledRows
+from gatesim.engine.numeric.columns import evaluate_columns
+from gatesim.engine.numeric.signals import Array
+from gatesim.model.assignments import some_inputs
+from gatesim.model.circuit import Circuit
+from gatesim.model.errors import CircuitError, listing
+from gatesim.model.numbers import Number, as_float
+
+Range = tuple[float, float]
+
+_GRID = 400
+_MARGIN = 0.06
+_CORNER_MARGIN = 0.4
+
+
+class Line(NamedTuple):
+    """Where a neuron's sum is 0. It is a positive multiple of `normal · point + bias`."""
+
+    name: str
+    normal: Array
+    bias: float
+
+
+class Plane(NamedTuple):
+    inputs: tuple[str, ...]
+    fixed: Mapping[str, Number]
+    ranges: Sequence[Range]
+
+    def values(self, circuit: Circuit, signals: Sequence[str], points: Array) -> Array:
+        """Signals × points, given points × 2. Even a bit input may take any value."""
+        found = evaluate_columns(circuit, self.columns(points), signals, len(points), exact=False)
+        return np.array(found, float)
+
+    def columns(self, points: Array) -> dict[str, Array | Number]:
+        return {**self.fixed, **dict(zip(self.inputs, points.T, strict=True))}
+
+    def grid(self, circuit: Circuit, signals: Sequence[str]) -> tuple[Array, Array, Array]:
+        """The x and y of a fine grid, and signals × y × x."""
+        # Unequal, odd overhangs keep the grid off the lines, where each tie needs exact arithmetic.
+        x, y = (
+            np.linspace(low - (high - low) * overhang, high, _GRID)
+            for (low, high), overhang in zip(self.ranges, (np.pi / 2e3, np.e / 2e3), strict=True)
+        )
+        points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+        return x, y, self.values(circuit, signals, points).reshape(-1, _GRID, _GRID)
+
+    def lines(self, circuit: Circuit, signals: Sequence[str]) -> list[Line]:
+        """Those of the first-layer neurons that the signals need, where the sum's sign matters."""
+        found = []
+        for neuron in circuit.neurons(circuit.cone(signals)):
+            weights = neuron.weights
+            is_first = all(source in circuit.inputs for source in weights)
+            normal = [weights.get(name, 0) for name in self.inputs]
+            if is_first and any(normal) and neuron.activation not in ("linear", "softmax"):
+                bias = neuron.bias + sum(weights.get(n, 0) * x for n, x in self.fixed.items())
+                size = Fraction(max(*normal, -min(normal)))
+                *direction, offset = (as_float(number / size) for number in (*normal, bias))
+                found.append(Line(neuron.name, np.array(direction), offset))
+        return found
+
+    def crossing(self, line: Line) -> Array | None:
+        """The two points at which the line leaves the view, if it is in view."""
+        points = []
+        for known, other in ((0, 1), (1, 0)):
+            low, high = self.ranges[other]
+            for edge in self.ranges[known] if line.normal[other] else ():
+                value = -(line.bias + line.normal[known] * edge) / line.normal[other]
+                if low <= value <= high:
+                    points.append((edge, value) if other else (value, edge))
+        return np.array([min(points), max(points)]) if len(set(points)) > 1 else None
+
+
+def plane_of(circuit: Circuit, fixed: Mapping[str, object], rows: LabelledRows | None) -> Plane:
+    """A view of the rows if there are any, else of the corners or of where the lines run."""
+    values = some_inputs(circuit, fixed)
+    inputs = tuple(name for name in circuit.inputs if name not in values)
+    if len(inputs) != 2:
+        example = shlex.join(f"{name}=1" for name in inputs[2:][-1:])
+        fix = f"Fix all but two, as in `--set {example}`." if example else None
+        message = f"a plot needs two free inputs, and {circuit.name} has {len(inputs)}"
+        raise CircuitError(f"{message}: {listing(inputs)}", fix=fix)
+    plane = Plane(inputs, values, ())
+    if rows:
+        points = rows.floats[:, [rows.inputs.index(name) for name in inputs]]
+    else:
+        points = _landmarks(plane.lines(circuit, [*circuit.output_signals.values()]))
+    ranges = [
+        _widened(*levels, _CORNER_MARGIN)
+        if (levels := circuit.levels(name))
+        else _widened(column.min(), column.max(), _MARGIN if rows else _CORNER_MARGIN)
+        for name, column in zip(inputs, points.T, strict=True)
+    ]
+    return plane._replace(ranges=ranges)
+
+
+def _landmarks(lines: Sequence[Line]) -> Array:
+    """The corners of a square about the origin, large enough to show each line well."""
+    distances = [abs(line.bias) / np.hypot(*line.normal) for line in lines]
+    reach = 2 * max((d for d in distances if 0 < d < 1e100), default=0.5)
+    return np.array([[-reach, -reach], [reach, reach]])
+
+
+def _widened(low: float, high: float, share: float) -> Range:
+    margin = share * (high - low) or max(1, abs(low) / 10)
+    return float(low - margin), float(high + margin)

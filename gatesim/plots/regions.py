@@ -1,0 +1,246 @@
+"""One panel of a plot: an output's regions, the first layer's lines, and the points."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import cycle, product
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from gatesim.data.labelled_rows import LabelledRows
+from gatesim.data.targets import RANGES, Answer, Target, respond
+from gatesim.engine.numeric.columns import high_columns
+from gatesim.engine.numeric.signals import Array
+from gatesim.model.circuit import Circuit
+from gatesim.model.neuron import LEVELS, high_above
+from gatesim.model.numbers import format_number
+from gatesim.plots.figure import COLOURS, FAINT_INK, INK
+from gatesim.plots.plane import Line, Plane
+
+MOST_PANELS = 9
+
+_PANEL_INCHES = (5.8, 4.3)
+_MARKERS = "o^sDvP<X>h*"  # Shape as well as colour, for print. One more than there are colours.
+_DASHES: Sequence[Any] = ["-", (0, (5, 2.5)), (0, (0.5, 2)), (0, (6, 2, 0.5, 2)), (0, (11, 3))]
+_FAINT_LINE: dict[str, Any] = {"color": FAINT_INK, "linewidth": 0.4, "alpha": 0.5}
+_LISTED_CLASSES = 12
+_MOST_VECTOR_POINTS = 2_000
+_MOST_RINGS = 100
+_LONGEST_NAME = 28
+
+Key = list[tuple[Any, str]]
+"""The entries of a legend."""
+
+
+def panel_figure(count: int) -> tuple[Figure, list[Axes]]:
+    across = count if count <= 3 else math.ceil(math.sqrt(count))
+    down = math.ceil(count / across)
+    size = _PANEL_INCHES[0] * across, _PANEL_INCHES[1] * down
+    figure = Figure(size, layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1))
+    return figure, [figure.add_subplot(down, across, i + 1) for i in range(count)]
+
+
+def draw_regions(
+    axes: Axes,
+    circuit: Circuit,
+    answer: Answer,
+    plane: Plane,
+    rows: LabelledRows | None,
+    target: Target | None,
+) -> None:
+    x, y, values = plane.grid(circuit, answer.signals)
+    points, marks, said = _points(circuit, answer, plane, rows, target)
+    if answer.classes:
+        _shade_classes(axes, answer, x, y, values)
+        key = _mark_classes(axes, answer, points, marks, said)
+    else:
+        key = _shade_numbers(axes, x, y, values[0], points, marks)
+    key += _draw_lines(axes, plane, plane.lines(circuit, answer.signals))
+    _frame(axes, circuit, answer, plane)
+    if key:
+        beside = (1.02, 1) if answer.classes else (1.22, 1)
+        add_legend(axes, key, loc="upper left", bbox_to_anchor=beside, borderaxespad=0)
+
+
+def add_legend(axes: Axes, key: Key, **place: Any) -> None:
+    """Before matplotlib 3.10, a label that starts with `_` is dropped unless it is set later."""
+    legend = axes.legend([handle for handle, _ in key], [""] * len(key), **place)
+    for text, (_, label) in zip(legend.get_texts(), key, strict=True):
+        text.set_text(label)
+
+
+def _points(
+    circuit: Circuit, answer: Answer, plane: Plane, rows: LabelledRows | None, target: Target | None
+) -> tuple[Array, Array, Array]:
+    """The points to mark, what to mark them as, and what the circuit makes of them."""
+    if rows and target:
+        cared = ~np.isnan(target.values)
+        ((_, said),) = respond(circuit, rows, [answer])
+        points = rows.floats[:, [rows.inputs.index(name) for name in plane.inputs]]
+        return points[cared], target.values[cared], said[cared]
+    corners = np.array([*product(*(circuit.levels(n) or () for n in plane.inputs))]).reshape(-1, 2)
+    values = plane.values(circuit, answer.signals, corners)
+    if answer.activation == "softmax":
+        said = values.argmax(axis=0)
+    elif answer.classes:
+        (said,) = high_columns(circuit, plane.columns(corners), answer.signals, len(corners))
+    else:
+        said = values[0]
+    return corners, said, said
+
+
+def _colour(number: int) -> str:
+    return COLOURS[number % len(COLOURS)]
+
+
+def _tint(number: int, strength: float = 0.22) -> str:
+    return to_hex(1 - strength * (1 - np.array(to_rgb(_colour(number)))))
+
+
+def _shade_classes(axes: Axes, answer: Answer, x: Array, y: Array, values: Array) -> None:
+    if answer.activation in ("sigmoid", "tanh"):  # Paler where the neuron is less sure.
+        tints = [_tint(0, 0.28), "white", _tint(1, 0.28)]
+        shades = LinearSegmentedColormap.from_list("", tints)
+        scale, extent = Normalize(*RANGES[answer.activation]), (x[0], x[-1], y[0], y[-1])
+        axes.imshow(values[0], shades, scale, aspect="auto", origin="lower", extent=extent)
+        leads = [values[0] - high_above(answer.activation)]
+    elif answer.activation == "softmax":
+        scores = np.log(np.maximum(values, 1e-300))
+        second, best = np.partition(scores, -2, axis=0)[-2:] if len(scores) > 1 else (-1, 0)
+        leads = [np.where(score == best, score - second, score - best) for score in scores]
+        for number, lead in enumerate(leads):
+            axes.contourf(x, y, lead, [-1e-9, 1e9], colors=[_tint(number)])
+    else:
+        leads = [values[0] - np.mean(LEVELS[answer.activation])]
+        axes.contourf(x, y, leads[0], [-2, 0, 2], colors=[_tint(0), _tint(1)])
+    for lead in leads if answer.activation not in LEVELS else ():
+        if lead.min() < 0 < lead.max():
+            axes.contour(x, y, lead, [0], colors=FAINT_INK, linewidths=1)
+
+
+def _marker_area(count: int) -> float:
+    return float(np.clip(600 / math.sqrt(max(count, 1)) - 8, 5, 110))
+
+
+def _mark_classes(axes: Axes, answer: Answer, points: Array, marks: Array, said: Array) -> Key:
+    key: Key = []
+    area, many = _marker_area(len(points)), len(points) > _MOST_VECTOR_POINTS
+    for (number, name), marker in zip(enumerate(answer.classes), cycle(_MARKERS)):
+        style: dict[str, Any] = {"color": _colour(number), "marker": marker}
+        edge = 0 if many else math.sqrt(area) / 12
+        chosen = points[marks == number]
+        axes.scatter(
+            chosen[:, 0],
+            chosen[:, 1],
+            area * (1.5 if marker in "^v<>*" else 1),
+            ec="white",
+            lw=edge,
+            zorder=4,
+            rasterized=many,
+            **style,
+        )
+        swatch = Patch(facecolor=_tint(number), linewidth=0)
+        handle = (swatch, Line2D([], [], linestyle="", markersize=5, **style))
+        key.append((handle if len(points) else swatch, shortened(_class_label(answer, name))))
+    if len(key) > _LISTED_CLASSES:
+        key[_LISTED_CLASSES - 1 :] = [
+            (Patch(visible=False), f"{len(key) - _LISTED_CLASSES + 1} more")
+        ]
+    if wrong := np.count_nonzero(marks != said):
+        ring = Line2D([], [], linestyle="", marker="o", ms=9, mfc="none", mec=INK, mew=0.8)
+        if wrong <= _MOST_RINGS:
+            missed = points[marks != said]
+            axes.scatter(
+                missed[:, 0], missed[:, 1], 3.2 * area, fc="none", ec=INK, lw=0.8, zorder=5
+            )
+        key.append((ring if wrong <= _MOST_RINGS else Patch(visible=False), f"{wrong:,} wrong"))
+    return key
+
+
+def _class_label(answer: Answer, name: str) -> str:
+    is_level = answer.classes in (("0", "1"), ("-1", "1"))
+    return f"{shortened(answer.name, 12)} = {name.replace('-', '−')}" if is_level else name
+
+
+def _shade_numbers(
+    axes: Axes, x: Array, y: Array, values: Array, points: Array, marks: Array
+) -> Key:
+    values = np.clip(values, -1e150, 1e150)
+    low, high = marks.min(initial=values.min()), marks.max(initial=values.max())
+    levels = MaxNLocator(12).tick_values(low, high if high > low else low + max(1, abs(low)))
+    colours: dict[str, Any] = {
+        "cmap": colormaps["viridis"],
+        "norm": Normalize(levels[0], levels[-1]),
+    }
+    filled = axes.contourf(x, y, values, levels, **colours)
+    area, many = _marker_area(len(points)), len(points) > _MOST_VECTOR_POINTS
+    axes.scatter(
+        points[:, 0],
+        points[:, 1],
+        area,
+        marks,
+        ec=INK,
+        lw=0.5,
+        zorder=4,
+        rasterized=many,
+        **colours,
+    )
+    for point, value in zip(points, marks, strict=True) if len(points) <= 4 else ():
+        box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
+        text = f"{value:.3g}".replace("-", "−")
+        axes.annotate(text, point, (9, 9), textcoords="offset points", bbox=box)
+    bar = axes.figure.colorbar(filled, cax=axes.inset_axes((1.03, 0, 0.04, 1)))
+    bar.ax.spines["outline"].set_visible(False)
+    return []
+
+
+def _draw_lines(axes: Axes, plane: Plane, lines: Sequence[Line]) -> Key:
+    """Each line has an arrow to the side on which its neuron's sum is positive."""
+    seen = [(line, ends) for line in lines if (ends := plane.crossing(line)) is not None]
+    if len(lines) > len(_DASHES):
+        for _, ends in seen:
+            axes.plot(*ends.T, **_FAINT_LINE)
+        return [(Line2D([], [], **_FAINT_LINE), f"{len(lines)} neurons")]
+    styles: dict[str, Any] = {
+        line.name: {"color": INK, "linewidth": 1.3, "linestyle": dashes, "dash_capstyle": "round"}
+        for line, dashes in zip(lines, _DASHES, strict=False)
+    }
+    for line, ends in seen:
+        axes.plot(*ends.T, zorder=3, **styles[line.name])
+        across = line.normal * np.ptp(plane.ranges, axis=1)
+        for share in (0.08, 0.92):
+            axes.annotate(
+                "",
+                ends[0] + share * (ends[1] - ends[0]),
+                xytext=12 * across / np.hypot(*across),
+                textcoords="offset points",
+                arrowprops={"arrowstyle": "<|-", "color": INK, "shrinkA": 0, "shrinkB": 0},
+                fontsize=8,
+                zorder=6,
+            ).set_in_layout(False)
+    return [(Line2D([], [], **style), shortened(name)) for name, style in styles.items()]
+
+
+def _frame(axes: Axes, circuit: Circuit, answer: Answer, plane: Plane) -> None:
+    title = circuit.name if circuit.name == answer.name else f"{circuit.name}: {answer.name}"
+    held = ", ".join(f"{name} = {format_number(value)}" for name, value in plane.fixed.items())
+    axes.set_title(shortened(f"{title}, with {held}" if held else title, 52))
+    axes.set(xlim=plane.ranges[0], ylim=plane.ranges[1], box_aspect=1)
+    for axis, name in zip((axes.xaxis, axes.yaxis), plane.inputs, strict=True):
+        axis.set_label_text(shortened(name, 44))
+        if levels := circuit.levels(name):
+            axis.set_ticks(levels)
+
+
+def shortened(text: str, longest: int = _LONGEST_NAME) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"

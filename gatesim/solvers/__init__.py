@@ -1,0 +1,1 @@
+"""SAT, linear programs and separability."""

@@ -1,0 +1,1 @@
+"""Methods that can prove their result the smallest."""

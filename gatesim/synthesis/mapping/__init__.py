@@ -1,0 +1,1 @@
+"""Mapping a circuit of any size to neurons."""
