@@ -37,6 +37,8 @@ def _parse_rows(ctx: click.Context, param: click.Parameter, text: str | None) ->
 )
 @click.option("--buses", is_flag=True, help="Show each bus as one number.")
 @click.option("--count", is_flag=True, help="Count the rows on which each output is high.")
+@options.inputs_option
+@options.target_option
 def command(
     source: str | None,
     formula: str | None,
@@ -48,8 +50,12 @@ def command(
     rows: slice | None,
     buses: bool,
     count: bool,
+    inputs: tuple[str, ...],
+    target: tuple[str, ...],
 ) -> None:
     """Print a circuit's truth table.
+
+    CIRCUIT may also be a truth table in any form that `synth` reads. A don't-care shows as -.
 
     \b
     Examples:
@@ -61,7 +67,7 @@ def command(
     to_screen = output in (None, "-") and sys.stdout.isatty()
     if format_ == "bits" and count:
         raise click.UsageError("--count gives numbers, which --format bits cannot hold.")
-    circuit = options.open_circuit(source, formula, reading)
+    circuit = options.open_spec(source, formula, reading, inputs, target)
     with progress_bar("Rows", shown=count or not to_screen) as progress:
         table = truth_table(
             circuit, settings, hidden=hidden, buses=buses, rows=rows, progress=progress

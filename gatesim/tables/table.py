@@ -8,10 +8,11 @@ from itertools import islice
 from operator import add
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from gatesim.data.sources import as_spec
 from gatesim.engine.boolean.program import LOW, Logic, Program
 from gatesim.engine.runners.exhaustive import Runner, bit_count, count_high
 from gatesim.formats.files import FilePath, whole_file
-from gatesim.formats.registry import CircuitLike, as_circuit
+from gatesim.formats.registry import CircuitLike
 from gatesim.formats.suffixes import format_of
 from gatesim.model import limits
 from gatesim.model.assignments import some_inputs
@@ -53,7 +54,7 @@ def truth_table(
     `hidden` adds the hidden neurons, `buses` shows each bus as one number, and `rows` picks
     consecutive rows, counted from 0.
     """
-    circuit = as_circuit(circuit)
+    circuit = as_spec(circuit)
     values = some_inputs(circuit, fixed or {})
     inputs, outputs = input_columns(circuit, buses), output_columns(circuit, buses, hidden)
     # The rows count upward in the input columns, whatever the order of a bus's bits as ports.

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import gatesim
+
 
 def neuron(body):
     return f"inputs: [a, b]\nnodes:\n  y: {{{body}}}\n"
@@ -122,6 +124,7 @@ WITH_DONT_CARES = {
     "f.pla": ".i 2\n.o 2\n.ilb a b\n.ob y z\n-1 10\n11 -1\n10 0-\n.e\n",
     "f.blif": ".model f\n.inputs a b\n.outputs y z\n.names b y\n1 1\n.names a z\n1 1\n"
     ".exdc\n.inputs a b\n.outputs y z\n.names a b y\n11 1\n.names a b z\n10 1\n.end\n",
+    "f.csv": "a,b,y,z\n0,0,0,0\n0,1,1,0\n1,0,0,-\n1,1,x,1\n",
 }
 
 
@@ -146,3 +149,11 @@ def test_a_bus_that_is_partly_free_shows_its_bits(command):
     Path("f.pla").write_text(".i 2\n.o 2\n.ilb a b\n.ob s[1] s[0]\n01 10\n10 1-\n11 --\n.e\n")
     lines = command("table", "f.pla", "--buses", "--format", "csv").stdout.split()
     assert lines == ["a,b,s", "0,0,0", "0,1,2", "1,0,0b1-", "1,1,-"]
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "tsv", "json", "md"])
+def test_a_table_with_dont_cares_reads_back(command, suffix):
+    Path("f.pla").write_text(WITH_DONT_CARES["f.pla"])
+    command("table", "f.pla", "-o", f"f.{suffix}")
+    assert command("table", f"f.{suffix}").stdout == command("table", "f.pla").stdout
+    assert gatesim.truth_table(f"f.{suffix}").text() == command("table", "f.pla").stdout
