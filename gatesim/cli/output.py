@@ -11,7 +11,7 @@ import click
 
 from gatesim.cli.streams import reader_has_left
 from gatesim.formats.files import whole_file
-from gatesim.formats.registry import WRITERS, encode
+from gatesim.formats.registry import encode
 from gatesim.formats.suffixes import format_of
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
@@ -32,14 +32,14 @@ def choose_format(given: str | None, output: str | None, known: Sequence[str]) -
 
 
 def emit(
-    pieces: Iterable[bytes], output: str | None, text: bool = True, in_place: bool = False
+    pieces: Iterable[bytes], output: str | None, text: bool = True, circuit: bool = False
 ) -> None:
     """Stream a result to standard output, or write it whole to a file. Text is UTF-8.
 
     If the reader of a pipe leaves, the remaining pieces are not asked for.
     """
     if output not in (None, "-"):
-        with suppress(BrokenPipeError), whole_file(output, in_place=in_place) as stream:
+        with suppress(BrokenPipeError), whole_file(output, circuit=circuit) as stream:
             stream.writelines(pieces)
         return
     if not text and sys.stdout.isatty():
@@ -56,8 +56,7 @@ def emit(
 
 def emit_circuit(circuit: Circuit, format: str, output: str | None) -> None:
     """Unlike any other result, a circuit may replace a circuit file that the command has read."""
-    in_place = (Path(output or "").suffix.lower() or ".yaml") in WRITERS
-    emit([encode(circuit, f".{format}")], output, text=format != "aig", in_place=in_place)
+    emit([encode(circuit, f".{format}")], output, text=format != "aig", circuit=True)
 
 
 def emit_picture(picture: bytes, format: str, output: str | None, stem: str) -> None:

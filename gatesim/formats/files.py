@@ -13,13 +13,16 @@ from gatesim.model.errors import CircuitError
 FilePath = str | os.PathLike[str]
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
-_files_read: ContextVar[list[str] | None] = ContextVar("files_read", default=None)
+_files_read: ContextVar[dict[str, bool] | None] = ContextVar("files_read", default=None)
 
 
 @contextmanager
-def recording_reads() -> Iterator[list[str]]:
-    """Lists each file that the block reads, or tries to. `whole_file` will not replace those."""
-    paths: list[str] = []
+def recording_reads() -> Iterator[dict[str, bool]]:
+    """Each file that the block reads or tries to, and whether it was read as a circuit.
+
+    Within the block, `whole_file` refuses to replace these, except a circuit with a circuit.
+    """
+    paths: dict[str, bool] = {}
     token = _files_read.set(paths)
     try:
         yield paths
@@ -27,18 +30,18 @@ def recording_reads() -> Iterator[list[str]]:
         _files_read.reset(token)
 
 
-def open_file(path: FilePath) -> BinaryIO:
+def open_file(path: FilePath, *, circuit: bool = False) -> BinaryIO:
     """Every file of the user's is opened here, so that `recording_reads` sees it."""
     if (paths := _files_read.get()) is not None:
-        paths.append(os.path.abspath(path))
+        paths[os.path.abspath(path)] = circuit
     try:
         return open(path, "rb")
     except OSError as error:
         raise CircuitError(f"cannot read {path}: {error.strerror}") from None
 
 
-def read_file(path: FilePath) -> bytes:
-    with open_file(path) as stream:
+def read_file(path: FilePath, *, circuit: bool = False) -> bytes:
+    with open_file(path, circuit=circuit) as stream:
         _check_length(size := os.fstat(stream.fileno()).st_size, path)
         return read_stream(stream, path, size)
 
@@ -67,11 +70,8 @@ def write_file(path: FilePath, data: bytes) -> None:
 
 
 @contextmanager
-def whole_file(path: FilePath, *, in_place: bool = False) -> Iterator[BinaryIO]:
-    """A stream whose bytes replace `path` only if the block ends without an exception.
-
-    With `in_place`, it may replace a file that was read.
-    """
+def whole_file(path: FilePath, *, circuit: bool = False) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `path` only if the block ends without an exception."""
     try:
         if (descriptor := _descriptor_named(path)) is not None:
             # Opening /dev/stdout afresh would empty a file that the shell is appending to.
@@ -84,8 +84,7 @@ def whole_file(path: FilePath, *, in_place: bool = False) -> Iterator[BinaryIO]:
         else:
             with _replacement(os.path.realpath(path)) as replacement:
                 yield replacement
-                if not in_place:  # Checked last, since input may be read while output is written.
-                    _check_unread(path)
+                _check_unread(path, circuit)  # Last, since input may be read as output is written.
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -102,9 +101,11 @@ def _descriptor_named(path: FilePath) -> int | None:
     return next((stream for stream in (_STDOUT, _STDERR) if _same_file(path, stream)), None)
 
 
-def _check_unread(path: FilePath) -> None:
-    paths = _files_read.get()
-    if paths is not None and any(_same_file(path, read) for read in (_STDIN, *paths)):
+def _check_unread(path: FilePath, circuit: bool) -> None:
+    if (paths := _files_read.get()) is None:
+        return
+    kept = [read for read, is_circuit in paths.items() if not (circuit and is_circuit)]
+    if _same_file(path, _STDIN) or any(_same_file(path, read) for read in kept):
         raise CircuitError(
             f"cannot write {path}: this command reads it, so its contents would be lost",
             fix="Write the result to another file.",

@@ -70,7 +70,7 @@ def load(source: FilePath, *, cut_latches: bool = False) -> Circuit:
     if not os.path.lexists(path) and path.removesuffix(".yaml") in bundled_names():
         fix = f"For the bundled circuit, write `{Path(path).stem}` with no extension."
         raise CircuitError(f"cannot read {path}: there is no such file", fix=fix)
-    return _read(suffix, read_file(path), path, cut_latches)
+    return _read(suffix, read_file(path, circuit=True), path, cut_latches)
 
 
 def as_circuit(source: CircuitLike) -> Circuit:

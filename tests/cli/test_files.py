@@ -10,6 +10,7 @@ ROWS = "a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,1\n"
 OR = "inputs: [a, b]\nnodes: {y: a or b}\n"
 FILES = {
     "own.csv": ROWS,
+    "rows": ROWS,
     "mine": OR,
     "or.yaml": OR,
     "top.yaml": "inputs: [p, q]\nnodes: {n: {use: or.yaml, inputs: [p, q]}}\n",
@@ -27,6 +28,7 @@ def files(command):
     [
         "run half_adder --data own.csv -o own.csv",
         "run half_adder --data own.csv -o ./own.csv",
+        "train ./rows -o ./rows",
         "train own.csv --steps -o own.csv",
         "train own.csv --format yaml -o own.csv",
         "train or.yaml --test own.csv --steps -o own.csv",

@@ -52,7 +52,8 @@ class _Library:
             if data is None and Path(path).suffix.lower() not in _YAML_SUFFIXES:
                 definition.circuit = load(Path(path))
             else:
-                root, definition.problems = parse(read_file(path) if data is None else data, path)
+                data = read_file(path, circuit=True) if data is None else data
+                root, definition.problems = parse(data, path)
                 self.unread.append((definition, root))
         except CircuitError as error:
             definition.problems += error.problems
