@@ -21,6 +21,9 @@ class Path(NamedTuple):
     arrow: Sequence[complex] = ()
     """The corners of the arrowhead."""
     opacity: float = 1
+    fill: str | None = None
+    """For a closed curve."""
+    role: str = ""
 
 
 class Text(NamedTuple):

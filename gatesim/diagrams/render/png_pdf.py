@@ -112,9 +112,12 @@ def _shape(shape: Shape, flip: Flip) -> Iterator[str]:
 
 
 def _path(path: Path, flip: Flip) -> Iterator[str]:
-    colour = f"{path.stroke.colour}{round(255 * path.opacity):02x}"
+    alpha = f"{round(255 * path.opacity):02x}"
+    colour = path.stroke.colour + alpha
     yield _pen(path.stroke._replace(colour=colour))
-    yield _points("B", path.curve, flip)
+    if path.fill:
+        yield _word("C", path.fill + alpha)
+    yield _points("b" if path.fill else "B", path.curve, flip)
     if path.arrow:
         yield from (_word("c", "#00000000"), _word("C", colour), _points("P", path.arrow, flip))
 

@@ -21,6 +21,7 @@ def svg_text(picture: Picture) -> str:
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt"'
             f' viewBox="0 0 {width} {height}" role="img" text-anchor="middle"'
+            ' stroke-linecap="round" stroke-linejoin="round"'
             f' font-family="{", ".join(FONTS)}, sans-serif">',
             f"<title>{escape(picture.title, quote=False)}</title>",
             f"<desc>{escape(picture.description, quote=False)}</desc>",
@@ -59,7 +60,8 @@ def _path(path: Path, origin: complex) -> str:
         for part in segments(path.curve)
     )
     opacity = f' opacity="{path.opacity}"' if path.opacity < 1 else ""
-    line = f'<path d="{course}" fill="none"{_stroke(path.stroke)}{opacity}/>'
+    paint = f'fill="{path.fill or "none"}"{_stroke(path.stroke)}{opacity}'
+    line = f'<path{_class(path.role)} d="{course}" {paint}/>'
     if not path.arrow:
         return line
     corners = _points(path.arrow, origin)
@@ -80,7 +82,7 @@ def _class(role: str) -> str:
 
 
 def _stroke(stroke: Stroke) -> str:
-    dashes = ' stroke-dasharray="6 3"' if stroke.dashed else ""
+    dashes = ' stroke-dasharray="6 3" stroke-linecap="butt"' if stroke.dashed else ""
     return f' stroke="{stroke.colour}" stroke-width="{stroke.width}"{dashes}'
 
 

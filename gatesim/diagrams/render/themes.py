@@ -66,12 +66,14 @@ class Stroke(NamedTuple):
     dashed: bool = False
 
 
-def weight_stroke(weight: Number | None, largest: Number, theme: Theme) -> Stroke:
-    """Colour shows the sign, or dashes where there is no colour; width shows the size."""
+def weight_stroke(
+    weight: Number | None, largest: Number, theme: Theme, labelled: bool = False
+) -> Stroke:
+    """Width shows the size. Colour shows the sign, or dashes if neither colour nor a label does."""
     if weight is None:
         return Stroke(theme.quiet)
     if weight == 0:
         return Stroke(theme.quiet, THINNEST)
     width = THINNEST + (THICKEST - THINNEST) * abs(float(weight / largest))
     colour = theme.positive if weight > 0 else theme.negative
-    return Stroke(colour, round(width, 2), theme.monochrome and weight < 0)
+    return Stroke(colour, round(width, 2), theme.monochrome and weight < 0 and not labelled)
