@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import lru_cache
 
+from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run, parsed
 from gatesim.model.numbers import Value, format_number
 
 FONTS = ("Helvetica", "Arial", "Liberation Sans", "DejaVu Sans")
@@ -55,6 +56,12 @@ def wrapped(text: str) -> list[str]:
     return lines[:_MOST_LINES] or [""]
 
 
+def label_lines(label: str) -> list[str]:
+    """The lines of a label. One that is mathematics is a single `Math`."""
+    text = parsed(label)
+    return [text] if isinstance(text, Math) else wrapped(subscripted(label))
+
+
 def exact_text(value: Value) -> str:
     return format_number(value).replace("-", "−")
 
@@ -88,14 +95,26 @@ def equation(left: str, number: str) -> str:
     return f"{left} ≈ {number[1:]}" if number.startswith("≈") else f"{left} = {number}"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def text_width(text: str, size: float) -> float:
     """An estimate that needs no font, so that a layout is the same on every machine."""
+    if isinstance(text, Math):
+        small = SCRIPT_SCALE * size
+        return math.fsum(
+            runs_width(base, size) + max(runs_width(below, small), runs_width(above, small))
+            for base, below, above in text.terms
+        )
     # The last digit of a plain sum() of floats depends on the version of Python.
     return size * math.fsum(_WIDTHS.get(letter) or _usual_width(letter) for letter in text)
 
 
+def runs_width(runs: Iterable[Run], size: float) -> float:
+    return text_width("".join(run.text for run in runs), size)
+
+
 def _usual_width(character: str) -> float:
+    if unicodedata.combining(character):
+        return 0
     if unicodedata.east_asian_width(character) in "WF":
         return 1.05
     return 0.72 if character.isupper() else 0.6

@@ -7,6 +7,9 @@ from gatesim.diagrams.render.geometry import Curve, Rect
 from gatesim.diagrams.render.lettering import text_width
 from gatesim.diagrams.render.themes import Stroke
 
+BASELINE = 0.35
+"""How far a text's base line is below its middle, in ems."""
+
 
 class Shape(NamedTuple):
     rect: Rect

@@ -13,6 +13,7 @@ from gatesim.diagrams.render.geometry import outline
 from gatesim.diagrams.render.graphviz_process import run_graphviz
 from gatesim.diagrams.render.lettering import FONTS
 from gatesim.diagrams.render.marks import Path, Picture, Shape, Text
+from gatesim.diagrams.render.mathematics import Math, html_table
 from gatesim.diagrams.render.themes import Stroke
 from gatesim.formats.signature import png_chunk
 from gatesim.model.errors import CircuitError, Note
@@ -94,9 +95,12 @@ def _fixed_dot(picture: Picture, dpi: float) -> str:
 def _add_text(graph: graphviz.Graph, text: Text, flip: Flip) -> None:
     centre = flip(text.rect.centre)
     ending = {"start": "\\l", "middle": "", "end": "\\r"}[text.anchor]
+    words = text.text
     graph.node(
         str(len(graph.body)),
-        graphviz.nohtml(literal(text.text) + ending),
+        f"<{html_table(words, text.size)}>"
+        if isinstance(words, Math)
+        else graphviz.nohtml(literal(words) + ending),
         pos=f"{centre.real:.2f},{centre.imag:.2f}",
         width=f"{text.rect.width / 72:.3f}",
         fontsize=str(text.size),

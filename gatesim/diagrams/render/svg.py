@@ -3,15 +3,16 @@
 It has no ids and no style sheet, so any number of pictures can share one web page.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 
 from gatesim.diagrams.render.geometry import is_straight, segments
-from gatesim.diagrams.render.lettering import FONTS
-from gatesim.diagrams.render.marks import Group, Mark, Path, Picture, Shape, Text
+from gatesim.diagrams.render.lettering import FONTS, runs_width
+from gatesim.diagrams.render.marks import BASELINE, Group, Mark, Path, Picture, Shape, Text
+from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run
 from gatesim.diagrams.render.themes import Stroke
 
-_BASELINE = 0.35  # Ems below the middle of the text. Not every viewer has dominant-baseline.
+_SUBSCRIPT_DROP, _SUPERSCRIPT_DROP = 0.22, -0.4  # Ems.
 
 
 def svg_text(picture: Picture) -> str:
@@ -70,11 +71,36 @@ def _path(path: Path, origin: complex) -> str:
 
 def _text(text: Text, origin: complex) -> str:
     anchor = f' text-anchor="{text.anchor}"' if text.anchor != "middle" else ""
-    position = _position(text.at + _BASELINE * text.size * 1j - origin)
+    position = _position(text.at + BASELINE * text.size * 1j - origin)
     return (
         f'<text{_class(text.role)} {position}{anchor} font-size="{text.size:g}"'
-        f' fill="{text.colour}">{escape(text.text, quote=False)}</text>'
+        f' fill="{text.colour}">{svg_words(text.text, text.size)}</text>'
     )
+
+
+def svg_words(words: str, size: float) -> str:
+    """The content of a text element."""
+    return "".join(_spans(words, size)) if isinstance(words, Math) else escape(words, quote=False)
+
+
+def _spans(math: Math, size: float) -> Iterator[str]:
+    """Scripts are placed by `dx` and `dy`, since not every viewer has `baseline-shift`."""
+    small, level = SCRIPT_SCALE * size, 0.0
+    for base, below, above in math.terms:
+        yield _span(base, size, -level * 1j)
+        level, back = 0.0, 0.0
+        scripts = [(below, _SUBSCRIPT_DROP * size), (above, _SUPERSCRIPT_DROP * size)]
+        for runs, drop in sorted(scripts, key=lambda script: runs_width(script[0], small)):
+            if runs:  # The wider comes last, and starts where the other did.
+                yield _span(runs, small, complex(-back, drop - level))
+                level, back = drop, runs_width(runs, small)
+
+
+def _span(runs: Iterable[Run], size: float, shift: complex) -> str:
+    styled = '<tspan font-style="italic">{}</tspan>'
+    words = "".join(styled.format(escape(t)) if italic else escape(t) for t, italic in runs)
+    place = f'dx="{_number(shift.real)}" dy="{_number(shift.imag)}"'
+    return f'<tspan {place} font-size="{_number(size)}">{words}</tspan>'
 
 
 def _class(role: str) -> str:
@@ -95,4 +121,4 @@ def _points(points: Iterable[complex], origin: complex) -> str:
 
 
 def _number(number: float) -> str:
-    return f"{number:.1f}".removesuffix(".0")
+    return f"{number:z.1f}".removesuffix(".0")
