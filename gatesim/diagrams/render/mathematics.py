@@ -6,6 +6,7 @@ The LaTeX that a figure gets is written afresh from the tables here, so no other
 import re
 import unicodedata
 import warnings
+from collections.abc import Mapping
 from html import escape
 from typing import NamedTuple
 
@@ -17,10 +18,10 @@ SCRIPT_SCALE = 0.7
 _LONGEST = 200  # Characters. This also bounds the depth of the parser's recursion.
 _WORDS = re.compile(r"\\(?:text|mathrm)\{([A-Za-z0-9 .,]+)\}")
 _TOKEN = re.compile(rf"{_WORDS.pattern}|\\[A-Za-z]+|\\.|\S", re.DOTALL)
+_OTHER_SPELLINGS = r"∧\land ∨\lor ¬\lnot ≤\le ≥\ge ≠\ne →\to ∑\sum ∏\prod ⋯\dots ′' ∗*"
 _CHARACTERS = {
     **{command: character for character, command in reversed(latex.SYMBOLS.items())},
-    **{r"\land": "∧", r"\lor": "∨", r"\lnot": "¬", r"\le": "≤", r"\ge": "≥", r"\ne": "≠"},
-    **{r"\to": "→", r"\sum": "∑", r"\prod": "∏", r"\dots": "⋯", "'": "′", "*": "∗"},
+    **{word[1:]: word[0] for word in _OTHER_SPELLINGS.split()},
 }
 _SPACE = "\\ "
 _ACCENTS = {
@@ -31,6 +32,8 @@ _ACCENTS = {
     r"\dot": "\u0307",
     r"\vec": "\u20d7",
 }
+_LOW = str.maketrans("0123456789+−()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ᵢⱼₖₙ")
+_HIGH = str.maketrans("0123456789+−()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿ")
 _AS_TYPED = re.compile(r"[A-Za-z0-9+=<>()\[\],.:;/|!?]")
 _ITALIC = re.compile("[A-Za-zα-ωϵϑϕ]")
 _OPERATORS = set("+−=<>≤≥≠≈≡→↔⇒⇔∧∨⊕×")
@@ -54,6 +57,21 @@ class Math(str):
 
     terms: list[Term]
     latex: str
+
+
+def one_line(math: Math) -> str:
+    """The formula as plain text, for a list or a heading: `h₁⁽²⁾`, or else `h_(out)`."""
+
+    def script(runs: list[Run], mark: str, letters: Mapping[int, int]) -> str:
+        text = "".join(run.text for run in runs)
+        if all(ord(letter) in letters for letter in text):
+            return text.translate(letters)
+        return f"{mark}{text}" if len(text) == 1 else f"{mark}({text})"
+
+    return "".join(
+        "".join(run.text for run in base) + script(below, "_", _LOW) + script(above, "^", _HIGH)
+        for base, below, above in math.terms
+    )
 
 
 def html_table(math: Math, size: float) -> str:

@@ -42,7 +42,7 @@ def tikz_text(picture: Picture) -> str:
     whole = ["x=1pt, y=1pt, transform shape, inner sep=0, line cap=round, line join=round", font]
     return "\n".join(
         [
-            r"% Needs \usepackage{tikz}. To restyle, define any style below in your document, as in",
+            r"% Needs \usepackage{tikz}. Restyle it by defining any style below, as in",
             r"% \tikzset{gatesim/picture/.style={scale=0.8}}",
             r"\begin{tikzpicture}[",
             *(
