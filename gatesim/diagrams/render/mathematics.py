@@ -24,11 +24,12 @@ _CHARACTERS = {
     **{word[1:]: word[0] for word in _OTHER_SPELLINGS.split()},
 }
 _SPACE = "\\ "
+_OVERLINE = "\u0305"
 _ACCENTS = {
     r"\hat": "\u0302",
     r"\tilde": "\u0303",
     r"\bar": "\u0304",
-    r"\overline": "\u0305",
+    r"\overline": _OVERLINE,
     r"\dot": "\u0307",
     r"\vec": "\u20d7",
 }
@@ -42,6 +43,7 @@ _OPERATORS = set("+−=<>≤≥≠≈≡→↔⇒⇔∧∨⊕×")
 class Run(NamedTuple):
     text: str
     italic: bool
+    overlined: bool
 
 
 class Term(NamedTuple):
@@ -62,14 +64,17 @@ class Math(str):
 def one_line(math: Math) -> str:
     """The formula as plain text, for a list or a heading: `h₁⁽²⁾`, or else `h_(out)`."""
 
+    def spelled(runs: list[Run]) -> str:
+        return "".join(c + _OVERLINE * run.overlined for run in runs for c in run.text)
+
     def script(runs: list[Run], mark: str, letters: Mapping[int, int]) -> str:
-        text = "".join(run.text for run in runs)
+        text = spelled(runs)
         if all(ord(letter) in letters for letter in text):
             return text.translate(letters)
         return f"{mark}{text}" if len(text) == 1 else f"{mark}({text})"
 
     return "".join(
-        "".join(run.text for run in base) + script(below, "_", _LOW) + script(above, "^", _HIGH)
+        spelled(base) + script(below, "_", _LOW) + script(above, "^", _HIGH)
         for base, below, above in math.terms
     )
 
@@ -77,8 +82,12 @@ def one_line(math: Math) -> str:
 def html_table(math: Math, size: float) -> str:
     """The formula in Graphviz's language for labels."""
 
+    def tagged(run: Run) -> str:
+        text = f"<I>{escape(run.text)}</I>" if run.italic else escape(run.text)
+        return f"<O>{text}</O>" if run.overlined else text
+
     def spelled(runs: list[Run]) -> str:
-        return "".join(f"<I>{escape(t)}</I>" if italic else escape(t) for t, italic in runs) or " "
+        return "".join(map(tagged, runs)) or " "
 
     cells = []
     for base, below, above in math.terms:
@@ -118,23 +127,35 @@ class _Parser:
     def __init__(self, source: str) -> None:
         self.tokens = (token[0] for token in _TOKEN.finditer(source))
         self.terms = [Term([], [], [])]
-        self.accents = ""
+        self.accent = ""
 
     def sequence(self, place: str, end: str) -> str:
         pieces = []
         while (token := next(self.tokens, "")) != end:
             is_script = token in ("_", "^")
             pieces.append(self._script(token, place) if is_script else self._atom(token, place))
-        return " ".join(pieces)
+        return "".join(piece + " " * (piece[0] == "\\") for piece in pieces)
 
     def _script(self, token: str, place: str) -> str:
         script = "below" if token == "_" else "above"
         if place != "base" or getattr(self.terms[-1], script):
             raise _Unsupported("one subscript or superscript on another")
-        accents, self.accents = self.accents, ""
-        argument = self._atom(next(self.tokens, ""), script)
-        self.accents = accents
-        return f"{token}{{{argument}}}"
+        return token + self._argument(script, accent="")
+
+    def _accented(self, token: str, place: str) -> str:
+        """Only LaTeX could keep one line unbroken over another, or past a subscript."""
+        is_nested, term = bool(self.accent), self._term(place)
+        argument = self._argument(place, _ACCENTS[token])
+        if is_nested or term is not self.terms[-1]:
+            raise _Unsupported(f"`{token}` there")
+        return token + argument
+
+    def _argument(self, place: str, accent: str) -> str:
+        outer, self.accent = self.accent, accent
+        token = next(self.tokens, "")
+        argument = self._atom(token, place)
+        self.accent = outer
+        return argument if token == "{" else f"{{{argument}}}"
 
     def _atom(self, token: str, place: str) -> str:
         if token == "{":
@@ -142,15 +163,12 @@ class _Parser:
                 raise _Unsupported("empty braces")
             return f"{{{group}}}"
         if token in _ACCENTS:
-            self.accents += _ACCENTS[token]
-            argument = self._atom(next(self.tokens, ""), place)
-            self.accents = self.accents[:-1]
-            return f"{token}{{{argument}}}"
+            return self._accented(token, place)
         if token in (_SPACE, r"\,"):
-            self._add(Run(" ", False), place)
+            self._add(" ", place)
             return token
         if words := _WORDS.fullmatch(token):
-            self._add(Run(words[1], False), place)
+            self._add(words[1], place)
             return f"\\mathrm{{{words[1].replace(' ', _SPACE)}}}"
         return self._character(token, place)
 
@@ -159,19 +177,24 @@ class _Parser:
         command = character if _AS_TYPED.fullmatch(character) else latex.SYMBOLS.get(character)
         if not command:
             raise _Unsupported(f"`{token}` there" if token else "a formula that is unfinished")
-        text = unicodedata.normalize("NFC", character + self.accents)
+        text = unicodedata.normalize("NFC", character + self.accent.replace(_OVERLINE, ""))
         is_between = place == "base" and character in _OPERATORS and self._follows_operand()
-        self._add(Run(f" {text} " if is_between else text, bool(_ITALIC.match(character))), place)
+        self._add(f" {text} " if is_between else text, place, bool(_ITALIC.match(character)))
         return f"{{{command}}}" if "^" in command or "'" in command else command
 
     def _follows_operand(self) -> bool:
         base = self.terms[-1].base
         return bool(base) and not base[-1].text.endswith(tuple(" (["))
 
-    def _add(self, run: Run, place: str) -> None:
+    def _term(self, place: str) -> Term:
+        """The term to add to. After a subscript or superscript, the base line starts a new one."""
         if place == "base" and (self.terms[-1].below or self.terms[-1].above):
             self.terms.append(Term([], [], []))
-        runs: list[Run] = getattr(self.terms[-1], place)
-        if runs and runs[-1].italic == run.italic:
-            run = Run(runs.pop().text + run.text, run.italic)
-        runs.append(run)
+        return self.terms[-1]
+
+    def _add(self, text: str, place: str, italic: bool = False) -> None:
+        runs: list[Run] = getattr(self._term(place), place)
+        overlined = self.accent == _OVERLINE
+        if runs and (runs[-1].italic, runs[-1].overlined) == (italic, overlined):
+            text = runs.pop().text + text
+        runs.append(Run(text, italic, overlined))

@@ -13,6 +13,7 @@ from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run
 from gatesim.diagrams.render.themes import Stroke
 
 _SUBSCRIPT_DROP, _SUPERSCRIPT_DROP = 0.22, -0.4  # Ems.
+_SNUG = 0.8  # Estimated widths err on the wide side.
 
 
 def svg_text(picture: Picture) -> str:
@@ -93,14 +94,17 @@ def _spans(math: Math, size: float) -> Iterator[str]:
         for runs, drop in sorted(scripts, key=lambda script: runs_width(script[0], small)):
             if runs:  # The wider comes last, and starts where the other did.
                 yield _span(runs, small, complex(-back, drop - level))
-                level, back = drop, runs_width(runs, small)
+                level, back = drop, _SNUG * runs_width(runs, small)
 
 
 def _span(runs: Iterable[Run], size: float, shift: complex) -> str:
-    styled = '<tspan font-style="italic">{}</tspan>'
-    words = "".join(styled.format(escape(t)) if italic else escape(t) for t, italic in runs)
     place = f'dx="{_number(shift.real)}" dy="{_number(shift.imag)}"'
-    return f'<tspan {place} font-size="{_number(size)}">{words}</tspan>'
+    return f'<tspan {place} font-size="{_number(size)}">{"".join(map(_run, runs))}</tspan>'
+
+
+def _run(run: Run) -> str:
+    style = ' font-style="italic"' * run.italic + ' text-decoration="overline"' * run.overlined
+    return f"<tspan{style}>{escape(run.text)}</tspan>"
 
 
 def _class(role: str) -> str:

@@ -95,14 +95,14 @@ class _Writer:
         return _Command("path", options, style, outline)
 
     def _path(self, path: Path, style: str) -> _Command:
+        tip = path.arrow[0] if path.arrow else path.curve[-1]
         options, steps = self._paint(path.stroke, path.fill), [self._point(path.curve[0])]
-        for segment in segments(path.curve):
+        for segment in segments([*path.curve[:-1], tip]):
             _, first, second, end = map(self._point, segment)
             curved = f".. controls {first} and {second} .. {end}"
             steps.append(f"-- {end}" if is_straight(segment) else curved)
         if path.arrow:  # TikZ's own arrowhead follows the line when an author restyles it.
             options.append("-latex")
-            steps.append(f"-- {self._point(path.arrow[0])}")
         if path.opacity < 1:
             options.append(f"opacity={path.opacity}")
         return _Command("path", options, style, " ".join(steps))
