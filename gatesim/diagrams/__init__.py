@@ -1,3 +1,3 @@
 """Pictures: diagrams, plots and the interactive page."""
 
-DIAGRAM_FORMATS = ("svg", "png", "pdf", "dot", "html")
+DIAGRAM_FORMATS = ("svg", "png", "pdf", "latex", "dot", "html")

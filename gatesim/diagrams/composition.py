@@ -9,10 +9,10 @@ from gatesim.diagrams.figure import Cluster, Edge, End, Figure, Kind, Line, Node
 from gatesim.diagrams.render.lettering import (
     equation,
     exact_text,
+    label_lines,
     number_text,
     printable,
     printed_names,
-    subscripted,
     wrapped,
 )
 from gatesim.diagrams.subscripts import numbered, subscript
@@ -231,7 +231,9 @@ class _Composer:
 
     def _lines(self, neuron: Neuron, dense: bool) -> Iterator[Line]:
         name = self.homes[neuron.name][1] if neuron.name in self.homes else neuron.name
-        yield from map(Line, wrapped(subscripted(neuron.label or "") or self.printed[name]))
+        yield from map(
+            Line, label_lines(neuron.label) if neuron.label else wrapped(self.printed[name])
+        )
         if neuron.name in self.classes and not neuron.label:
             yield from (Line(text, "activation") for text in wrapped(self.classes[neuron.name]))
         if not (self.options.symbolic or dense) and (gate := gate_name(self.circuit, neuron.name)):

@@ -1,4 +1,4 @@
-"""`gatesim.draw`: a circuit's diagram, as DOT, SVG, PNG, PDF or an interactive page."""
+"""`gatesim.draw`: a circuit's diagram, as DOT, SVG, PNG, PDF, TikZ or an interactive page."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from gatesim.diagrams.cones import cone_outputs
 from gatesim.diagrams.dot import dot_source
 from gatesim.diagrams.picture import paint
 from gatesim.diagrams.render.marks import Picture
-from gatesim.diagrams.render.svg import svg_text
 from gatesim.diagrams.render.themes import THEMES
+from gatesim.diagrams.render.writers import picture_bytes
 from gatesim.formats.files import FilePath, write_file
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.formats.signature import signed
@@ -40,23 +40,16 @@ class Diagram:
             return dot_source(compose(self.circuit, self.options), THEMES[self.theme or "light"])
 
     def render(self, format: str = "svg", *, dpi: float | None = None) -> bytes:
-        """The bytes of a file of the format svg, png, pdf, dot or html. `dpi` is for PNG."""
+        """A file of the format svg, png, pdf, latex, dot or html. `dpi` is for PNG."""
         check_choice("diagram format", format, DIAGRAM_FORMATS)
         if format == "dot":
             return self.source.encode()
         self._check_size()
-        return signed(self._painted(format, dpi), format)
-
-    def _painted(self, format: str, dpi: float | None) -> bytes:
-        if format == "svg":
-            return svg_text(self._picture).encode()
         if format == "html":
             from gatesim.diagrams.page.document import page_text
 
-            return page_text(self.circuit, self.options, self.theme).encode()
-        from gatesim.diagrams.render.png_pdf import pdf_bytes, png_bytes
-
-        return png_bytes(self._picture, dpi) if format == "png" else pdf_bytes(self._picture)
+            return signed(page_text(self.circuit, self.options, self.theme).encode(), format)
+        return picture_bytes(self._picture, format, dpi)
 
     def save(self, path: FilePath, *, dpi: float | None = None) -> None:
         """Write the diagram, in the format that the extension names."""

@@ -11,10 +11,12 @@ from graphviz.quoting import quote
 
 from gatesim.diagrams.figure import Edge, End, Figure, Node
 from gatesim.diagrams.render.lettering import FONTS
+from gatesim.diagrams.render.mathematics import Math, html_table
 from gatesim.diagrams.render.themes import Stroke, Theme, weight_stroke
 
 Attributes = dict[str, str]
 
+_FONT_SIZE = 13
 _LONGEST_TEXT = 1000  # Graphviz refuses a string of 16,384 bytes, and `&` takes five.
 
 _quoted = lru_cache(maxsize=256, typed=True)(quote)  # `literal` marks its text by its type.
@@ -39,7 +41,7 @@ def dot_source(figure: Figure, theme: Theme) -> str:
             "bgcolor": theme.paper,
             "tooltip": _tooltip(figure.title),
         },
-        node_attr={**font, "fontsize": "13", "style": "filled", "color": theme.ink},
+        node_attr={**font, "fontsize": str(_FONT_SIZE), "style": "filled", "color": theme.ink},
         edge_attr={**font, "fontsize": "11", "arrowsize": "0.6"},
     )
     nodes = {n.id: Member(n.cluster, _node_attributes(n, theme)) for n in figure.nodes.values()}
@@ -47,7 +49,7 @@ def dot_source(figure: Figure, theme: Theme) -> str:
     add_nodes(graph, figure, nodes, lambda label: {**frame, "label": literal(_cut(label))})
     largest = figure.largest_weight()
     for edge in figure.edges:
-        stroke = weight_stroke(edge.weight, largest, theme)
+        stroke = weight_stroke(edge.weight, largest, theme, bool(edge.label))
         ends = _end(edge.tail, "out", "e"), _end(edge.head, "in", "w")
         graph.body.append(_statement(" -> ".join(ends), _edge_attributes(edge, stroke, theme)))
     return str(graph.source)
@@ -109,8 +111,8 @@ def _add_column(graph: graphviz.Digraph, names: Sequence[str], rank: str) -> Non
 
 
 def _node_attributes(node: Node, theme: Theme) -> Attributes:
-    text = "\n".join(filter(None, [*(line.text for line in node.lines), node.caption]))
-    common = {"label": literal(text), "tooltip": _tooltip(node.tooltip), "fillcolor": theme.paper}
+    lines = list(filter(None, [*(line.text for line in node.lines), node.caption]))
+    common = {"label": _label(lines), "tooltip": _tooltip(node.tooltip), "fillcolor": theme.paper}
     size = {"width": "0.4", "height": "0.4"}
     own = {
         "input": {"shape": "box", "style": "filled,rounded", **size},
@@ -135,6 +137,16 @@ def _node_attributes(node: Node, theme: Theme) -> Attributes:
         own["label"] = _box_label(node)
     lit = {"fillcolor": theme.lit, "fontcolor": theme.lit_ink} if node.lit else {}
     return common | own | lit
+
+
+def _label(lines: Sequence[str]) -> str:
+    if not any(isinstance(line, Math) for line in lines):
+        return literal("\n".join(lines))
+    cells = (
+        html_table(line, _FONT_SIZE) if isinstance(line, Math) else _html(line) for line in lines
+    )
+    rows = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
+    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">{rows}</TABLE>>'
 
 
 def _box_label(node: Node) -> str:

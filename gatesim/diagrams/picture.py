@@ -41,7 +41,7 @@ def paint(figure: Figure, theme: Theme) -> Picture:
     largest = figure.largest_weight()
     lines, labels = [], []
     for index, (edge, wiring) in enumerate(zip(figure.edges, draft.wirings, strict=True)):
-        stroke = weight_stroke(edge.weight, largest, theme)
+        stroke = weight_stroke(edge.weight, largest, theme, index in draft.labels.spots)
         about = {"signal": edge.signal, "neuron": edge.neuron}
         kind = "edge dense" if edge.dense else "edge"
         lines.append(Group(kind, [_path(edge, wiring, stroke, theme)], edge.tooltip, about))
@@ -110,7 +110,9 @@ def _path(edge: Edge, wiring: _Wiring, stroke: Stroke, theme: Theme) -> Path:
         heading /= abs(heading)
         base, wing = wiring.tip - _ARROW_LENGTH * heading, (2 + stroke.width / 2) * heading * 1j
         arrow = [wiring.tip, base + wing, base - wing]
-    return Path(wiring.line, stroke, arrow, 1 if theme.monochrome else round(opacity, 2))
+    opacity = 1 if theme.monochrome else round(opacity, 2)
+    role = "" if not edge.weight else "positive" if edge.weight > 0 else "negative"
+    return Path(wiring.line, stroke, arrow, opacity, role=role)
 
 
 def _node(node: Node, shape: Rect, theme: Theme) -> Group:

@@ -130,13 +130,16 @@ def test_colour_shows_the_sign_and_width_the_size():
     assert float(plus.get("stroke-width")) > float(small.get("stroke-width"))
 
 
-def test_print_is_pure_black_and_white_with_dashes_for_minus():
+def test_print_is_pure_black_and_white_with_dashes_only_for_an_unwritten_minus():
     svg = picture("xor", theme="print", fixed={"x0": 1, "x1": 0})
     text = ET.tostring(svg, encoding="unicode")
     assert set(re.findall("#[0-9a-f]{6}", text)) == {"#000000", "#ffffff"}
     assert "opacity" not in text
-    dashed = {key for key, line in lines(svg).items() if line.get("stroke-dasharray")}
-    assert dashed == {key for key, weight in XOR_WEIGHTS.items() if "−" in weight}
+    assert b"dasharray" not in gatesim.draw("xor", theme="print").render()
+    edges = groups(picture(dense(8, 7), theme="print"), "edge")
+    dashed = ["stroke-dasharray" in edge.find(f"{SVG}path").attrib for edge in edges]
+    assert any(dashed)
+    assert dashed == ["−" in tooltip(edge) for edge in edges]
 
 
 @pytest.mark.parametrize(
