@@ -13,7 +13,7 @@ from gatesim.analysis.subset_sums import Search, search
 LEAST_EFFORT = 256
 
 
-class Slack(NamedTuple):
+class Margins(NamedTuple):
     """Distances are in the rule's units. The margin is known exactly if its two bounds meet."""
 
     least_margin: int
@@ -25,7 +25,7 @@ class Slack(NamedTuple):
     """The active sources on a row that ties."""
 
 
-def slack(rule: Rule, bipolar: Sequence[bool], effort: int) -> Slack:
+def find_margins(rule: Rule, bipolar: Sequence[bool], effort: int) -> Margins:
     """The margin, and the tolerance: the least, over the rows, of |sum| / (sum of |weight · x|).
 
     `bipolar` says which of the rule's sources are -1/+1.
@@ -47,18 +47,18 @@ def slack(rule: Rule, bipolar: Sequence[bool], effort: int) -> Slack:
     least = most if found.complete else least
     active = found.subset(tie) if most == 0 else None
     if not weights:
-        return Slack(least, most, None, True, active)
+        return Margins(least, most, None, True, active)
     if active is not None and size + sum(gains[i] for i in active):
-        return Slack(0, 0, Fraction(0), True, active)
+        return Margins(0, 0, Fraction(0), True, active)
     if found.complete:
-        return Slack(least, most, _tolerance(found, tie, size), True, active)
+        return Margins(least, most, _tolerance(found, tie, size), True, active)
     # The positive and negative products differ by the sum less the bias, which limits their size.
-    lighter = min(sum(gain for gain in gains if gain > 0), -sum(gain for gain in gains if gain < 0))
+    lesser = min(sum(gain for gain in gains if gain > 0), -sum(gain for gain in gains if gain < 0))
     always = largest - sum(map(abs, gains))
-    bound = Fraction(least, min(largest, 2 * (lighter + always) + abs(size - tie) + least) or 1)
+    bound = Fraction(least, min(largest, 2 * (lesser + always) + abs(size - tie) + least) or 1)
     size += sum(gains[i] for i in found.settled)
     attained = 0 < least == most and bound == _tolerance(found, tie - found.base, size)
-    return Slack(least, most, bound, attained, active)
+    return Margins(least, most, bound, attained, active)
 
 
 def _searches(
@@ -77,21 +77,21 @@ def _searches(
 
 def _tolerance(found: Search, tie: int, size: int) -> Fraction:
     """The least ratio, by Dinkelbach's method (1967): find a row below p/q until there is none."""
-    sums, sizes = found.heavy.sums, found.heavy.values()
-    lights = [
+    sums, sizes = found.large.sums, found.large.values()
+    smalls = [
         (part - tie, size + gain, bisect_left(sums, tie - part))
-        for part, gain in zip(found.light.sums, found.light.values(), strict=True)
+        for part, gain in zip(found.small.sums, found.small.values(), strict=True)
     ]
-    heavies = list(zip(sums, sizes, strict=True))
+    larges = list(zip(sums, sizes, strict=True))
     p, q = 1, 0
     while True:
-        # For each cut, the best heavy half that puts the sum below the threshold, and above it.
-        below = list(accumulate(((-q * s - p * m, s, m) for s, m in heavies), min))
-        above = list(accumulate(((q * s - p * m, s, m) for s, m in reversed(heavies)), min))
-        rows = [(s + below[cut - 1][1], m + below[cut - 1][2]) for s, m, cut in lights if cut]
+        # For each cut, the best large half that puts the sum below the threshold, and above it.
+        below = list(accumulate(((-q * s - p * m, s, m) for s, m in larges), min))
+        above = list(accumulate(((q * s - p * m, s, m) for s, m in reversed(larges)), min))
+        rows = [(s + below[cut - 1][1], m + below[cut - 1][2]) for s, m, cut in smalls if cut]
         rows += [
             (s + above[-cut - 1][1], m + above[-cut - 1][2])
-            for s, m, cut in lights
+            for s, m, cut in smalls
             if cut < len(sums)
         ]
         gain, distance, magnitude = min((q * abs(s) - p * m, abs(s), m) for s, m in rows)
@@ -101,15 +101,15 @@ def _tolerance(found: Search, tie: int, size: int) -> Fraction:
 
 
 def ignored_count(rule: Rule, effort: int) -> int | None:
-    """How many of the lightest sources never matter; None if that is out of reach.
+    """How many of the smallest sources never matter; None if that is out of reach.
 
-    If a source matters then so does every heavier one, so those that do not are the lightest.
+    If a source matters then so does every larger one, so those that do not are the smallest.
     """
     if rule.constant is not None:
         return len(rule.weights)
     ignored, mattering, count = 0, len(rule.weights), 1
     while ignored + 1 < mattering:
-        verdict = _can_tip(rule, count, effort)
+        verdict = _smallest_matter(rule, count, effort)
         if verdict is None:
             return None
         ignored, mattering = (ignored, count) if verdict else (count, mattering)
@@ -117,8 +117,8 @@ def ignored_count(rule: Rule, effort: int) -> int | None:
     return ignored
 
 
-def _can_tip(rule: Rule, count: int, effort: int) -> bool | None:
-    """Whether the others can fall short by so little that the `count` lightest make it up."""
+def _smallest_matter(rule: Rule, count: int, effort: int) -> bool | None:
+    """Whether the others can fall short by so little that the `count` smallest make it up."""
     others, reach = rule.weights[count:], sum(rule.weights[:count])
     if (rule.least - 1) % math.gcd(*others) >= reach:
         return False

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from gatesim.analysis.gate_names import count_needed, gate_of
-from gatesim.analysis.margins import ignored_count, slack
+from gatesim.analysis.margins import find_margins, ignored_count
 from gatesim.analysis.rule import Rule, rule_of
 from gatesim.model.errors import counted
 from gatesim.model.gates import GATES
@@ -63,7 +63,7 @@ def report_on(neuron: Neuron, kinds: Mapping[str, str], effort: int) -> NeuronRe
         constant = zeros == sources and neuron.activation != "softmax"
         return NeuronReport(neuron.name, sources, function, ignored=zeros, constant=constant)
     count = ignored_count(rule, effort)
-    kept = rule.without_lightest(count or 0)
+    kept = rule.without_smallest(count or 0)
     mattering = set(kept.sources)
     report = NeuronReport(
         neuron.name,
@@ -80,7 +80,7 @@ def _with_margins(
     report: NeuronReport, neuron: Neuron, rule: Rule, kinds: Mapping[str, str], effort: int
 ) -> NeuronReport:
     bipolar = [LEVELS[kinds[source]][0] < 0 for source in rule.sources]
-    found = slack(rule, bipolar, effort)
+    found = find_margins(rule, bipolar, effort)
     unit = Fraction(1, neuron.bias.denominator)
     if rule.sources:
         unit = abs(Fraction(neuron.weights[rule.sources[0]])) * (1 + bipolar[0]) / rule.weights[0]

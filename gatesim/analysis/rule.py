@@ -11,7 +11,7 @@ class Rule(NamedTuple):
     """The neuron fires when the weights of its active sources add up to `least` or more.
 
     A source is active when it is high, or when it is low if it is `inverted`. Sources come
-    lightest first, and those of weight 0 are left out.
+    smallest weight first, and those of weight 0 are left out.
     """
 
     sources: tuple[str, ...]
@@ -26,7 +26,7 @@ class Rule(NamedTuple):
         """True if it always fires, False if it never does, else None."""
         return None if 0 < self.least <= sum(self.weights) else self.least <= 0
 
-    def without_lightest(self, count: int) -> "Rule":
+    def without_smallest(self, count: int) -> "Rule":
         kept = self.sources[count:], self.weights[count:], self.inverted[count:]
         return Rule(*kept, self.least, self.tie)
 

@@ -2,7 +2,7 @@
 
 This is subset sum, so it is hard in general. The method is to meet in the middle (Horowitz and
 Sahni, 1974): list the sums of two halves of the weights, and pair them. Where the lists would be
-too long, the heaviest weights are settled greedily and only the others are searched.
+too long, the largest weights are settled greedily and only the others are searched.
 """
 
 from bisect import bisect_left
@@ -17,19 +17,19 @@ class Half(NamedTuple):
     """The distinct sums of some weights, in rising order, each with its most valuable subset."""
 
     sums: list[int]
-    tags: list[int]
-    """The subset's value, shifted left over its bit mask."""
+    subsets: list[int]
+    """Each is a bit mask of the weights taken, with the subset's value in the bits above."""
     size: int
 
     def values(self) -> list[int]:
-        return [tag >> _HALF for tag in self.tags]
+        return [subset >> _HALF for subset in self.subsets]
 
 
 class Search(NamedTuple):
     """Subsets made of one from each half, and the `settled` weights, which add up to `base`."""
 
-    light: Half
-    heavy: Half
+    small: Half
+    large: Half
     settled: list[int]
     base: int
     complete: bool
@@ -37,10 +37,10 @@ class Search(NamedTuple):
 
     def around(self, target: int) -> tuple[int | None, int | None]:
         """The largest sum below the target, and the least sum that reaches it."""
-        light, heavy = self.light.sums, self.heavy.sums
-        cuts = [(part, bisect_left(heavy, target - self.base - part)) for part in light]
-        below = max((part + heavy[cut - 1] for part, cut in cuts if cut), default=None)
-        above = min((part + heavy[cut] for part, cut in cuts if cut < len(heavy)), default=None)
+        small, large = self.small.sums, self.large.sums
+        cuts = [(part, bisect_left(large, target - self.base - part)) for part in small]
+        below = max((part + large[cut - 1] for part, cut in cuts if cut), default=None)
+        above = min((part + large[cut] for part, cut in cuts if cut < len(large)), default=None)
         return (
             None if below is None else below + self.base,
             None if above is None else above + self.base,
@@ -48,12 +48,12 @@ class Search(NamedTuple):
 
     def subset(self, target: int) -> set[int] | None:
         """The positions of some weights that add up to exactly the target."""
-        heavy = dict(zip(self.heavy.sums, self.heavy.tags, strict=True))
-        for part, tag in zip(self.light.sums, self.light.tags, strict=True):
-            if (other := heavy.get(target - self.base - part)) is not None:
+        large = dict(zip(self.large.sums, self.large.subsets, strict=True))
+        for part, subset in zip(self.small.sums, self.small.subsets, strict=True):
+            if (other := large.get(target - self.base - part)) is not None:
                 return {
-                    *(i for i in range(self.light.size) if tag >> i & 1),
-                    *(self.light.size + i for i in range(self.heavy.size) if other >> i & 1),
+                    *(i for i in range(self.small.size) if subset >> i & 1),
+                    *(self.small.size + i for i in range(self.large.size) if other >> i & 1),
                     *self.settled,
                 }
         return None
@@ -67,9 +67,9 @@ def search(
     `effort` bounds the steps spent on each half. `values` decide between subsets of equal sum.
     """
     values = values or [0] * len(weights)
-    light = _half(weights[: (len(weights) + 1) // 2], values, effort)
-    heavy = _half(weights[light.size :], values[light.size :], effort)
-    searched = light.size + heavy.size
+    small = _half(weights[: (len(weights) + 1) // 2], values, effort)
+    large = _half(weights[small.size :], values[small.size :], effort)
+    searched = small.size + large.size
     # The searched weights have most sums near the middle of their range, so aim for that.
     room = target - sum(weights[:searched]) // 2
     settled, base = [], 0
@@ -77,20 +77,20 @@ def search(
         if base + weights[position] <= room:
             settled.append(position)
             base += weights[position]
-    return Search(light, heavy, settled, base, searched == len(weights))
+    return Search(small, large, settled, base, searched == len(weights))
 
 
 def _half(weights: Sequence[int], values: Sequence[int], effort: int) -> Half:
     """Take weights from the front for as long as the effort lasts."""
-    tags, size = {0: 0}, 0
+    subsets, size = {0: 0}, 0
     for position, (weight, value) in enumerate(zip(weights[:_HALF], values, strict=False)):
-        effort -= len(tags)
+        effort -= len(subsets)
         if effort < 0:
             break
         gain, size = (value << _HALF) + (1 << position), position + 1
-        for total, tag in list(tags.items()):
-            total, tag = total + weight, tag + gain
-            if total not in tags or tag > tags[total]:
-                tags[total] = tag
-    sums = sorted(tags)
-    return Half(sums, [tags[total] for total in sums], size)
+        for total, subset in list(subsets.items()):
+            total, subset = total + weight, subset + gain
+            if total not in subsets or subset > subsets[total]:
+                subsets[total] = subset
+    sums = sorted(subsets)
+    return Half(sums, [subsets[total] for total in sums], size)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import log10
 from operator import add
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -20,8 +21,8 @@ from gatesim.model.errors import CircuitError, listing
 from gatesim.model.neuron import LEVELS
 from gatesim.model.progress import Progress, unreported
 from gatesim.tables.columns import Column, input_columns, output_columns
-from gatesim.tables.layouts import LAYOUTS, Cell
-from gatesim.tables.sweep import Sweep
+from gatesim.tables.tabulator import Tabulator
+from gatesim.tables.text_formats import BY_NAME, Cell
 from gatesim.tables.writers import (
     TEXT_FORMATS,
     Block,
@@ -72,15 +73,15 @@ def truth_table(
             "the rows must be one or more consecutive rows of the table",
             fix=f"It has 2^{len(free)} rows, counted from 0; STOP is one past the last row wanted.",
         )
-    sweep = Sweep(circuit, values, free, chosen, progress)
-    return TruthTable(sweep, inputs, outputs, limited=rows is None)
+    source = Tabulator(circuit, values, free, chosen, progress)
+    return TruthTable(source, inputs, outputs, limited=rows is None)
 
 
 @dataclass(frozen=True, repr=False)
 class TruthTable:
     """Iterate for rows, each a tuple of the values of `columns`."""
 
-    _sweep: Sweep
+    _source: Tabulator
     _inputs: Sequence[Column]
     _outputs: Sequence[Column]
     limited: bool
@@ -100,7 +101,7 @@ class TruthTable:
     @property
     def row_count(self) -> int:
         """As `len`, which cannot go past 2^63."""
-        return self._sweep.rows.stop - self._sweep.rows.start
+        return self._source.rows.stop - self._source.rows.start
 
     def __len__(self) -> int:
         return self.row_count
@@ -129,10 +130,10 @@ class TruthTable:
 
         signals = self._bit_signals()
         result = np.empty((len(signals), (self.row_count + 7) // 8), np.uint8)
-        sweep = self._sweep
+        source = self._source
         if self._is_whole(signals):
-            for chunk in Runner(sweep.program(signals)).chunks(into=result.reshape(-1).data):
-                sweep.progress(chunk.start + chunk.rows, self.row_count)
+            for chunk in Runner(source.program(signals)).chunks(into=result.reshape(-1).data):
+                source.progress(chunk.start + chunk.rows, self.row_count)
         else:
             for output, start, bits in self._pieces(signals):
                 result[output, start : start + len(bits)] = np.frombuffer(bits, np.uint8)
@@ -141,15 +142,15 @@ class TruthTable:
     def counts(self) -> dict[str, int]:
         """For each output, the number of rows on which it is high and not a don't-care."""
         self._check_size(limits.COUNT_ROWS, "a count")
-        sweep, columns = self._sweep, self._signal_columns()
+        source, columns = self._source, self._signal_columns()
         signals = [column.signals[0] for column in columns]
-        boolean = sweep.circuit.dont_care or sweep.is_boolean(signals)
+        boolean = source.circuit.dont_care or source.is_boolean(signals)
         program = self._stated_highs(columns) if boolean else None
         if program and self.row_count == 1 << program.inputs:
-            totals = count_high(program, sweep.progress)
+            totals = count_high(program, source.progress)
         else:
             totals = [0] * len(signals)
-            for block in sweep.run(program) if program else sweep.packed(signals):
+            for block in source.run(program) if program else source.packed(signals):
                 totals = list(map(add, totals, map(bit_count, block.columns)))
         return {column.name: total for column, total in zip(columns, totals, strict=True)}
 
@@ -163,17 +164,17 @@ class TruthTable:
             return self._bits_in_order(self._bit_signals())
         if self.limited:
             self._check_size(limits.TEXT_ROWS, "text")
-        sweep, columns = self._sweep, [*self._inputs, *self._outputs]
+        source, columns = self._source, [*self._inputs, *self._outputs]
         signals = [column.signals[0] for column in columns]
-        fixed, kinds = sweep.fixed, sweep.circuit.kinds
+        fixed, kinds = source.fixed, source.circuit.kinds
         two_valued = all(signal in fixed or kinds[signal] in LEVELS for signal in signals)
         if two_valued and all(c.role == "signal" and not c.dont_cares for c in columns):
             levels = [(fixed[s], fixed[s]) if s in fixed else LEVELS[kinds[s]] for s in signals]
             return format_two_valued(
-                format, self.inputs, self.outputs, levels, sweep.packed(signals)
+                format, self.inputs, self.outputs, levels, source.packed(signals)
             )
-        widths = [int(len(c.signals) * 0.30103) + 1 if c.role == "bus" else 1 for c in columns]
-        return format_blocks(format, self.inputs, self.outputs, sweep.arrays(columns), widths)
+        widths = [int(log10(2) * len(c.signals)) + 1 if c.role == "bus" else 1 for c in columns]
+        return format_blocks(format, self.inputs, self.outputs, source.arrays(columns), widths)
 
     def write(self, file: BinaryIO, format: str = "text") -> None:
         """Write to a new binary file. For `bits` this is quicker than `stream`."""
@@ -198,13 +199,13 @@ class TruthTable:
         from html import escape
 
         lines = ["".join(f"<th>{escape(name)}</th>" for name in self.columns)]
-        for block in self._head()._sweep.arrays([*self._inputs, *self._outputs]):
-            rows = zip(*(spell_column(LAYOUTS["text"], column) for column in block), strict=True)
+        for block in self._head()._source.arrays([*self._inputs, *self._outputs]):
+            rows = zip(*(spell_column(BY_NAME["text"], column) for column in block), strict=True)
             lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
         return "<table>{}</table>{}".format("".join(f"<tr>{x}</tr>" for x in lines), self._rest())
 
     def _head(self) -> TruthTable:
-        return replace(self, _sweep=self._sweep._replace(rows=self._sweep.rows[:_PREVIEW_ROWS]))
+        return replace(self, _source=self._source._replace(rows=self._source.rows[:_PREVIEW_ROWS]))
 
     def _rest(self) -> str:
         return f"... {_in_words(self.row_count)} in all" if self.row_count > _PREVIEW_ROWS else ""
@@ -212,12 +213,12 @@ class TruthTable:
     def _numbers(self) -> Iterator[Block]:
         """Blocks in which a don't-care has the value that the circuit gives it."""
         columns = (*self._inputs, *self._outputs)
-        return self._sweep.arrays([column._replace(dont_cares=()) for column in columns])
+        return self._source.arrays([column._replace(dont_cares=()) for column in columns])
 
     def _stated_highs(self, columns: Sequence[Column]) -> Program:
         """The program that is high where a column shows a high, and not a don't-care."""
         dont_cares = [name for column in columns for name in column.dont_cares if name]
-        program = self._sweep.program([column.signals[0] for column in columns], dont_cares)
+        program = self._source.program([column.signals[0] for column in columns], dont_cares)
         if not dont_cares:
             return program
         logic = Logic(program.inputs)
@@ -230,7 +231,7 @@ class TruthTable:
 
     def _is_whole(self, signals: Sequence[str]) -> bool:
         """Whether the Boolean engine's own rows and bytes are this table's."""
-        return self.row_count == 1 << len(self._sweep.free) and self._sweep.is_boolean(signals)
+        return self.row_count == 1 << len(self._source.free) and self._source.is_boolean(signals)
 
     def _signal_columns(self) -> list[Column]:
         if any(column.role == "bus" for column in self._outputs):
@@ -240,14 +241,14 @@ class TruthTable:
     def _bit_signals(self) -> list[str]:
         self._check_size(limits.BITS_ROWS, "bits")
         signals = [column.signals[0] for column in self._signal_columns()]
-        if many := [signal for signal in signals if not self._sweep.circuit.levels(signal)]:
+        if many := [signal for signal in signals if not self._source.circuit.levels(signal)]:
             raise CircuitError(f"one bit cannot hold {listing(many)}", fix="Use a text format.")
         return signals
 
     def _pieces(self, signals: Sequence[str]) -> Iterator[tuple[int, int, bytes | memoryview]]:
         """Packed rows, each piece with its output's position and the byte at which it starts."""
         done = 0
-        for rows, columns in self._sweep.packed(signals):
+        for rows, columns in self._source.packed(signals):
             for output, bits in enumerate(columns):
                 yield output, done // 8, bits
             done += rows

@@ -8,9 +8,17 @@ from typing import Any, NamedTuple
 
 from gatesim.tables.bits import Packed, spread
 from gatesim.tables.escapes import screen_width
-from gatesim.tables.layouts import LARGEST_PLAIN, LAYOUTS, ROUNDED, Cell, Frame, Layout, layout_of
+from gatesim.tables.text_formats import (
+    BY_NAME,
+    LARGEST_PLAIN,
+    ROUNDED,
+    Cell,
+    Frame,
+    TextFormat,
+    text_format_named,
+)
 
-TEXT_FORMATS = tuple(LAYOUTS)
+TEXT_FORMATS = tuple(BY_NAME)
 
 Block = Sequence[Any]
 """Columns of equal length, each a sequence of cells, a 1-D NumPy array, `Spelled` or `Masked`."""
@@ -47,47 +55,47 @@ def format_blocks(
     widths: Sequence[int] = (),
 ) -> Iterator[bytes]:
     """A table of any length. Columns are as wide as `widths` or the first block needs."""
-    layout, names = layout_of(format), [*inputs, *outputs]
-    spelled = ([spell_column(layout, column) for column in block] for block in blocks)
+    style, names = text_format_named(format), [*inputs, *outputs]
+    spelled = ([spell_column(style, column) for column in block] for block in blocks)
     first: list[list[str]] = next(spelled, [[] for _ in names])
     needed = [max(map(screen_width, set(column)), default=0) for column in first]
-    widths = layout.widths(names, list(map(max, needed, widths)) if widths else needed)
-    frame = layout.framed(names, len(inputs), widths)
+    widths = style.widths(names, list(map(max, needed, widths)) if widths else needed)
+    frame = style.framed(names, len(inputs), widths)
     return _in_frame(frame, (_lines(frame, widths, block) for block in chain([first], spelled)))
 
 
-def spell_column(layout: Layout, column: Any) -> list[str]:
+def spell_column(style: TextFormat, column: Any) -> list[str]:
     if isinstance(column, Masked):
-        return _spell_masked(layout, column)
+        return _spell_masked(style, column)
     kind = column.dtype.kind if hasattr(column, "dtype") else "O"
     if kind in "iuf" and len(column):
-        column = _spell_array(layout, column)
+        column = _spell_array(style, column)
     if isinstance(column, Spelled):
-        return column if layout.number is str else list(map(layout.number, column))
-    return list(map(layout.spell, column.tolist() if hasattr(column, "tolist") else column))
+        return column if style.number is str else list(map(style.number, column))
+    return list(map(style.spell, column.tolist() if hasattr(column, "tolist") else column))
 
 
-def _spell_masked(layout: Layout, column: Masked) -> list[str]:
+def _spell_masked(style: TextFormat, column: Masked) -> list[str]:
     """`-` in a free cell. A bus with only some bits free is written in binary, as `0b1-0`."""
     import numpy as np
 
     values, free, bits = column
-    cells, every_bit = np.array(spell_column(layout, values), object), (1 << bits) - 1
-    cells[free == every_bit] = layout.dont_care
+    cells, every_bit = np.array(spell_column(style, values), object), (1 << bits) - 1
+    cells[free == every_bit] = style.dont_care
     for row in np.flatnonzero((free != 0) & (free != every_bit)):
         digits = zip(f"{values[row]:0{bits}b}", f"{free[row]:0{bits}b}", strict=True)
-        cells[row] = layout.spell("0b" + "".join("-" if f == "1" else d for d, f in digits))
+        cells[row] = style.spell("0b" + "".join("-" if f == "1" else d for d, f in digits))
     return list(cells)
 
 
-def _spell_array(layout: Layout, column: Any) -> Spelled | list[Cell]:
+def _spell_array(style: TextFormat, column: Any) -> Spelled | list[Cell]:
     import numpy as np
 
     low, high = column.min().item(), column.max().item()
     if not -LARGEST_PLAIN < low <= high < LARGEST_PLAIN:
         return list(column.tolist())
     if isinstance(low, float):
-        return Spelled(map(ROUNDED.format if layout.for_people else repr, column.tolist()))
+        return Spelled(map(ROUNDED.format if style.for_people else repr, column.tolist()))
     if high - low >= len(column):
         return Spelled(map(str, column.tolist()))
     spellings = np.array(list(map(str, range(low, high + 1))), object)
@@ -99,7 +107,7 @@ def _lines(frame: Frame, widths: Sequence[int], columns: list[list[str]]) -> byt
     count, step = len(columns[0]) if columns else 0, 2 * len(columns) + 1
     pieces = [piece for gap in frame.gaps for piece in (gap, "")][:-1] * count
     for k, (column, width) in enumerate(zip(columns, widths, strict=True)):
-        pad = str.rjust if width > 1 and "".join(column).isascii() else Layout.pad
+        pad = str.rjust if width > 1 and "".join(column).isascii() else TextFormat.pad
         pieces[2 * k + 1 :: step] = map(pad, column, repeat(width)) if width > 1 else column
     return "".join(pieces).encode()
 
@@ -112,13 +120,11 @@ def format_two_valued(
     blocks: Iterable[Packed],
 ) -> Iterator[bytes]:
     """As `format_blocks`, straight from packed bits and each column's low and high."""
-    layout, names = layout_of(format), [*inputs, *outputs]
-    spelled = [[layout.spell(level) for level in pair] for pair in levels]
-    widths = layout.widths(names, [max(map(screen_width, pair)) for pair in spelled])
-    frame = layout.framed(names, len(inputs), widths)
-    cells = [
-        [layout.pad(text, w) for text in pair] for pair, w in zip(spelled, widths, strict=True)
-    ]
+    style, names = text_format_named(format), [*inputs, *outputs]
+    spelled = [[style.spell(level) for level in pair] for pair in levels]
+    widths = style.widths(names, [max(map(screen_width, pair)) for pair in spelled])
+    frame = style.framed(names, len(inputs), widths)
+    cells = [[style.pad(text, w) for text in pair] for pair, w in zip(spelled, widths, strict=True)]
     return _in_frame(frame, _stamped_lines(frame, cells, blocks))
 
 

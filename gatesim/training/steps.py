@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number
-from gatesim.tables.layouts import Cell, layout_of
+from gatesim.tables.text_formats import Cell, text_format_named
 from gatesim.tables.writers import format_rows
 from gatesim.training.network import Array, Layer, Network
 
@@ -80,7 +80,7 @@ def rule_table(
 
 def descent_table(format: str, network: Network, steps: Sequence[DescentStep]) -> str:
     """For each row and neuron, a line for each weight. People see a neuron's cells only once."""
-    for_people = layout_of(format).for_people
+    for_people = text_format_named(format).for_people
     lines = [
         [*([""] * len(neuron) if for_people and number else neuron), *weight]
         for step in steps

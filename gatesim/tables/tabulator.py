@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 _BLOCK_CELLS = 2**19
 
 
-class Sweep(NamedTuple):
-    """Some rows of a circuit. Row numbers count over the `free` inputs, in that order."""
+class Tabulator(NamedTuple):
+    """Computes some rows of a circuit. Row numbers count over the `free` inputs, in that order."""
 
     circuit: Circuit
     fixed: Mapping[str, Number]

@@ -28,7 +28,7 @@ class Frame(NamedTuple):
     """How much of gaps[0] only separates rows, and so is left off the first."""
 
 
-class Layout(NamedTuple):
+class TextFormat(NamedTuple):
     escape: Callable[[str], str]
     number: Callable[[str], str]
     """Adapts a number that is already spelled."""
@@ -78,12 +78,12 @@ def _text(names: Sequence[str], inputs: int, widths: Sequence[int]) -> Frame:
     return Frame(_row_text(gaps, names) + rule, gaps)
 
 
-def _separated(separator: str) -> Layout:
+def _separated(separator: str) -> TextFormat:
     def frame(names: Sequence[str], inputs: int, widths: Sequence[int]) -> Frame:
         gaps = _gaps(len(names), "", separator, "\n")
         return Frame(_row_text(gaps, names), gaps)
 
-    return Layout(escapes.for_csv, str, frame)
+    return TextFormat(escapes.for_csv, str, frame)
 
 
 def _json(names: Sequence[str], inputs: int, widths: Sequence[int]) -> Frame:
@@ -110,18 +110,18 @@ def _latex(names: Sequence[str], inputs: int, widths: Sequence[int]) -> Frame:
     return Frame(head, gaps, "\\end{tabular}\n")
 
 
-LAYOUTS = {
-    "text": Layout(str, str, _text, for_people=True),
+BY_NAME = {
+    "text": TextFormat(str, str, _text, for_people=True),
     "csv": _separated(","),
     "tsv": _separated("\t"),
-    "json": Layout(escapes.for_json, _json_number, _json, dont_care='"-"'),
-    "markdown": Layout(escapes.for_markdown, str, _markdown, for_people=True),
-    "latex": Layout(latex.text, latex.number, _latex, for_people=True),
+    "json": TextFormat(escapes.for_json, _json_number, _json, dont_care='"-"'),
+    "markdown": TextFormat(escapes.for_markdown, str, _markdown, for_people=True),
+    "latex": TextFormat(latex.text, latex.number, _latex, for_people=True),
 }
 
 
-def layout_of(format: str) -> Layout:
-    if format not in LAYOUTS:
-        fix = f"The text formats are {', '.join(LAYOUTS)}."
+def text_format_named(format: str) -> TextFormat:
+    if format not in BY_NAME:
+        fix = f"The text formats are {', '.join(BY_NAME)}."
         raise CircuitError(f"there is no table format `{format}`", fix=fix)
-    return LAYOUTS[format]
+    return BY_NAME[format]
