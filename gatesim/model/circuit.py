@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, cast
+
+import networkx as nx
 
 from gatesim.model.errors import CircuitError, Place, suggestion
 from gatesim.model.graph import Graph, ReadOnlyDict, raw_tables
@@ -181,26 +183,33 @@ class Circuit:
         """A signal's low and high values, or None if it is not two-valued."""
         return LEVELS.get(self.kinds[signal])
 
+    def ancestors(self, signals: Iterable[str]) -> set[str]:
+        """The signals, and all that they depend on. A softmax unit depends on its whole layer."""
+        found = set().union(*nx.bfs_layers(self.graph.reverse(copy=False), list(signals)))
+        for units in self.layers.values():
+            if self.kinds[units[0]] == "softmax" and not found.isdisjoint(units):
+                found.update(units)
+        return found
+
     def cone(self, signals: Iterable[str]) -> list[str]:
         """The neurons needed to compute the signals, each after those that it reads."""
+        needed = self.ancestors(signals)
+        return [name for name in self.neuron_names if name in needed]
+
+    @cached_property
+    def depth(self) -> int:
+        """The most neurons on a path to an output."""
+        graph, inputs, outputs = self.graph, set(self.inputs), set(self.output_signals.values())
+        if any(not graph.succ[name] and name not in outputs for name in self.neuron_names):
+            graph = graph.subgraph(self.ancestors(outputs))
+        generations = nx.topological_generations(graph.reverse(copy=False))
+        return sum(not inputs.issuperset(generation) for generation in generations)
+
+    def shape(self, name: str) -> Hashable:
+        """A quick key that two neurons of this circuit share only if they differ just in names."""
         nodes, sources, _ = raw_tables(self.graph)
-        needed = set(signals)
-        if "softmax" not in self.kinds.values():
-            whole_layers = {}
-        else:
-            whole_layers = {
-                units[-1]: units
-                for units in self.layers.values()
-                if nodes[units[0]]["activation"] == "softmax"
-            }
-        cone = []
-        for name in reversed(self.neuron_names):
-            if name in whole_layers and not needed.isdisjoint(whole_layers[name]):
-                needed.update(whole_layers[name])
-            if name in needed:
-                needed.update(sources[name])
-                cone.append(name)
-        return cone[::-1]
+        # The graph shares equal attributes, and hashing a Fraction is slow.
+        return id(nodes[name]), *map(id, sources[name].values())
 
     def _identity(self) -> Sequence[Any]:
         neurons = {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from itertools import count
 
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
@@ -67,10 +68,11 @@ def _range_ends(text: str) -> tuple[re.Match[str], re.Match[str]] | None:
     return (first, last) if first and last else None
 
 
+def unused_names(stem: str, taken: Container[str], first: int = 1) -> Iterator[str]:
+    """Each of `stem1`, `stem2`, ... that is not taken when its turn comes."""
+    return (name for number in count(first) if (name := f"{stem}{number}") not in taken)
+
+
 def unused_name(wanted: str, taken: Container[str]) -> str:
     """`wanted`, or the first of `wanted_2`, `wanted_3`, ... that is free."""
-    name, number = wanted, 1
-    while name in taken:
-        number += 1
-        name = f"{wanted}_{number}"
-    return name
+    return next(unused_names(f"{wanted}_", taken, 2)) if wanted in taken else wanted

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from gatesim.model.circuit import Circuit, Instance
 from gatesim.model.formula import Term
 from gatesim.model.gates import gate_neurons
+from gatesim.model.names import unused_names
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number
 
@@ -19,15 +20,7 @@ def formula_neurons(
 ) -> list[Neuron]:
     """One neuron a gate. The last is `name`; the others are `name.1`, `name.2`, ..."""
     bipolar = {signal for signal in reads.values() if kind_of(signal) in ("bipolar", "sign")}
-    count = 0
-
-    def new_name() -> str:
-        nonlocal count
-        count += 1
-        while f"{name}.{count}" in taken:
-            count += 1
-        return f"{name}.{count}"
-
+    new_name = unused_names(f"{name}.", taken).__next__
     if not terms[-1].operands:
         terms = [*terms, Term("buffer", (0,))]
     values: list[str | bool] = []

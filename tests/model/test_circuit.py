@@ -101,3 +101,11 @@ def test_signal_follows_outputs_and_suggests_names():
     assert (circuit.signal("s4"), circuit.signal("a0")) == ("fa3.carry", "a0")
     with pytest.raises(CircuitError, match=r"Did you mean `fa3\.carry`"):
         circuit.signal("fa3.cary")
+
+
+@pytest.mark.parametrize(
+    ("outputs", "depth"), [("[a]", 0), ("[zero]", 1), ("[q, p]", 2), ("[r, a]", 3), ("[]", 0)]
+)
+def test_depth_counts_the_neurons_on_the_way_to_an_output(outputs, depth):
+    nodes = "{zero: 0, p: not a, q: a or zero, r: q and p}"
+    assert loads(f"inputs: [a]\noutputs: {outputs}\nnodes: {nodes}").depth == depth
