@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from gatesim.formats.registry import loads as loads
     from gatesim.formats.registry import save as save
     from gatesim.model.circuit import Circuit as Circuit
-    from gatesim.model.editing import from_formula as from_formula
     from gatesim.model.editing import from_networkx as from_networkx
     from gatesim.model.errors import CircuitError as CircuitError
     from gatesim.model.errors import Note as Note
+    from gatesim.model.formulas.definitions import from_formula as from_formula
     from gatesim.plots.plot import plot as plot
     from gatesim.synthesis.synthesize import synthesize as synthesize
     from gatesim.tables.evaluation import evaluate as evaluate
@@ -35,7 +35,7 @@ _HOMES = {
     "dumps": "formats.registry",
     "evaluate": "tables.evaluation",
     "explain": "tables.evaluation",
-    "from_formula": "model.editing",
+    "from_formula": "model.formulas.definitions",
     "from_networkx": "model.editing",
     "load": "formats.registry",
     "loads": "formats.registry",

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from gatesim.checking.ports import Matching
 from gatesim.engine.conditions.expectation import Quantity, bus_value, formula_value
 from gatesim.model.circuit import Circuit
-from gatesim.model.formula import names_in, parse_arithmetic
+from gatesim.model.formulas.parser import parse_arithmetic
+from gatesim.model.formulas.terms import Scope, names_in
 from gatesim.model.names import unused_name
 from gatesim.model.neuron import LEVELS, high_above
 from gatesim.model.numbers import Value
@@ -62,10 +63,9 @@ def level(kind: str, bit: Quantity, one: Quantity = 1) -> Quantity:
 def expect_claims(circuit: Circuit) -> Claims:
     """Each entry of the circuit's `expect` holds."""
     buses = circuit.buses
-    known = {*circuit.graph, *circuit.outputs, *buses}
+    scope = Scope.of(circuit)
     formulas = {
-        target: parse_arithmetic(text, None, known, buses)
-        for target, text in circuit.expect.items()
+        target: parse_arithmetic(text, None, scope) for target, text in circuit.expect.items()
     }
     members = {
         name: [circuit.signal(member) for member in buses.get(name, [name])]

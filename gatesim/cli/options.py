@@ -41,7 +41,9 @@ formula_option = click.option(
     "-e",
     "--formula",
     metavar="FORMULA",
-    help="Use a formula, such as 'a and not b', as the circuit.",
+    multiple=True,
+    callback=lambda ctx, param, texts: "; ".join(texts) if texts else None,
+    help="Use a formula, such as 'a and not b', as the circuit. Repeat it for more outputs.",
 )
 inputs_option = click.option(
     "--inputs",
@@ -153,7 +155,7 @@ def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> 
             "Give one circuit: a file, a bundled name such as xor, or -e FORMULA."
         )
     if source is None:
-        from gatesim.model.editing import from_formula
+        from gatesim.model.formulas.definitions import from_formula
 
         return from_formula(str(formula))
     if source == "-":

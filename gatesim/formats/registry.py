@@ -107,7 +107,7 @@ def encode(circuit: Circuit, suffix: str) -> bytes:
         )
     with collector_paused():
         data: bytes = import_module(f"gatesim.formats.{WRITERS[suffix]}").write(circuit, suffix)
-    if circuit.dont_care:
+    if circuit.dont_care and not (suffix in (".yaml", ".yml") and circuit.lists_dont_cares):
         message = f"the don't-cares of {circuit.name} are dropped: each row keeps its present value"
         warnings.warn(Note(message), stacklevel=2)
     return data

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit, Formula, Part
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem, check_choice, listing
-from gatesim.model.formula import Term, names_in, parse_logic
+from gatesim.model.formulas.neurons import FormulaNeurons
+from gatesim.model.formulas.parser import parse_node
+from gatesim.model.formulas.terms import Scope, Term, names_in, names_read_as_bits
 from gatesim.model.graph import frozen_graph
 from gatesim.model.interface import check_expect, resolve_buses, resolve_outputs
 from gatesim.model.memory import collector_paused
@@ -14,7 +16,6 @@ from gatesim.model.namespace import Namespace
 from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LEVELS, Neuron
 from gatesim.model.ordering import dependency_order
 from gatesim.model.parts import (
-    formula_neurons,
     instance_neurons,
     instantiate,
     port_buses,
@@ -27,6 +28,7 @@ class _Formula(NamedTuple):
     text: str
     activation: str
     terms: tuple[Term, ...] = ()
+    dont_cares: tuple[int, ...] = ()
 
 
 class _Use(NamedTuple):
@@ -173,7 +175,7 @@ class Builder(Namespace):
                 expect={target: text.strip() for target, (text, _) in self._expect.items()},
                 classes=self._classes,
                 parts=self._parts,
-                dont_care=self.dont_care,
+                dont_care=self.dont_care or self._listed_dont_cares(outputs),
                 places=self._written_places(),
             )
         return Circuit(graph)
@@ -230,31 +232,33 @@ class Builder(Namespace):
         simple = self.input_kinds.keys() | {
             n for n, node in self._nodes.items() if type(node) is Neuron
         }
+        boxes = {n for n, node in self._nodes.items() if not isinstance(node, Neuron | _Formula)}
+        scope = Scope(self.declared, groups, list(self.input_kinds), boxes)
         needs: dict[str, Iterable[str]] = {}
         for name, node in self._nodes.items():
             if type(node) is Neuron and simple.issuperset(node.weights):
                 needs[name] = node.weights
                 continue
-            reads = self._reads(name, groups)
+            reads = self._reads(name, scope)
             found = [source for source, at in reads.items() if self.check_signal(source, at)]
             needs[name] = [self.owners.get(source, source) for source in found]
             if len(found) < len(reads):
                 self._break(name)
         return needs
 
-    def _reads(self, name: str, groups: Mapping[str, Sequence[str]]) -> dict[str, Place | None]:
+    def _reads(self, name: str, scope: Scope) -> dict[str, Place | None]:
         node, at = self._nodes[name], self.declared[name]
         if node is None:
             return {}
         if isinstance(node, _Formula):
             try:
-                terms = parse_logic(node.text, at, self, groups)
+                terms, dont_cares = parse_node(node.text, at, scope)
             except CircuitError as error:
                 self._break(name)
                 self.report_all(error.problems)
                 return {}
             self._grow(0, len(terms) - 1, at)
-            self._nodes[name] = _Formula(node.text, node.activation, terms)
+            self._nodes[name] = _Formula(node.text, node.activation, terms, dont_cares)
             return {source: at and at.shifted(offset) for source, offset in names_in(terms).items()}
         if isinstance(node, _Use):
             sources: Iterable[str] = node.inputs.values()
@@ -280,21 +284,28 @@ class Builder(Namespace):
         return neuron._replace(weights=rewired(neuron.weights, self.ports))
 
     def _open_formula(self, name: str, node: _Formula) -> None:
-        at, reads = self.declared[name], {}
-        for source, offset in names_in(node.terms).items():
-            signal = reads[source] = self.ports.get(source, source)
-            if (kind := self.kind(signal)) and kind not in LEVELS:
+        at = self.declared[name]
+        reads = {source: self.ports.get(source, source) for source in names_in(node.terms)}
+        for source, offset in names_read_as_bits(node.terms).items():
+            if (kind := self.kind(reads[source])) and kind not in LEVELS:
                 self.report(
-                    f"a formula reads two-valued signals, and `{source}` is {kind}",
+                    f"logic reads two-valued signals, and `{source}` is {kind}",
                     at and at.shifted(offset),
-                    "Put a step neuron between them.",
+                    f"Compare it with a threshold, as in `{source} > 0.5`.",
                 )
-        neurons = formula_neurons(name, node.terms, reads, self.kind, node.activation, self)
-        edges = sum(len(neuron.weights) for neuron in neurons)
-        self._grow(len(neurons), edges - (len(node.terms) - 1), at)
-        self._adopt(name, neurons)
-        names = tuple(neuron.name for neuron in neurons)
-        self._parts[name] = Formula(name, node.text, node.activation, reads, names)
+        try:
+            made = FormulaNeurons(name, node.terms, reads, self.kind, node.activation, self, at)
+        except CircuitError as error:
+            self._break(name)
+            self.report_all(error.problems)
+            return
+        edges = sum(len(neuron.weights) for neuron in made.neurons)
+        self._grow(len(made.neurons), edges - (len(node.terms) - 1), at)
+        self._adopt(name, made.neurons)
+        names = tuple(neuron.name for neuron in made.neurons)
+        self._parts[name] = Formula(
+            name, node.text, node.activation, reads, names, made.sub_expressions, node.dont_cares
+        )
 
     def _open_instance(self, name: str, node: _Use) -> None:
         inputs = {port: self.ports.get(source, source) for port, source in node.inputs.items()}
@@ -328,9 +339,9 @@ class Builder(Namespace):
         for name, node in self._nodes.items() if self.written else ():
             if isinstance(node, _Use):
                 places |= {f"{name}.{inner}": at for inner, at in node.circuit.places.items()}
-            elif not isinstance(node, _Formula) and node and (at := self.declared[name]):
-                for unit in node if isinstance(node, list) else (node,):
-                    places[unit.name] = at
+            elif node and _has_written_weights(node) and (at := self.declared[name]):
+                names = [unit.name for unit in node] if isinstance(node, list) else [name]
+                places |= dict.fromkeys(names, at)
         return places
 
     # Outputs and classes
@@ -347,6 +358,21 @@ class Builder(Namespace):
         if isinstance(node, _Use) and len(node.circuit.outputs) != 1:
             return list(port_names(name, node.circuit))
         return [unit.name for unit in node] if isinstance(node, list) else [name]
+
+    def _listed_dont_cares(self, outputs: Mapping[str, str]) -> Circuit | None:
+        """The circuit that is high on the rows that the outputs' formulas list in `d(...)`."""
+        parts = ((output, self._parts.get(signal)) for output, signal in outputs.items())
+        free = {
+            n: part.dont_cares for n, part in parts if type(part) is Formula and part.dont_cares
+        }
+        if not free:
+            return None
+        builder = Builder(self.name)
+        for name, kind in self.input_kinds.items():
+            builder.add_input(name, kind)
+        for output, rows in free.items():
+            builder.add_formula(output, f"m({','.join(map(str, rows))})")
+        return builder.build()
 
     def _check_classes(self) -> None:
         for name, classes in self._classes.items():
@@ -369,6 +395,11 @@ class Builder(Namespace):
             see,
         )
         self.report_all([problem])
+
+
+def _has_written_weights(node: _Node) -> bool:
+    """Of formulas, only an inequality does. A gate's weights are gatesim's choice."""
+    return not isinstance(node, _Formula) or node.terms[-1].op in ("<", "<=", ">", ">=")
 
 
 def is_layer(units: Sequence[Neuron]) -> bool:

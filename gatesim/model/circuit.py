@@ -23,6 +23,10 @@ class Formula(NamedTuple):
     reads: Mapping[str, str]
     """Each name in the text, and the signal that it means."""
     neurons: tuple[str, ...]
+    sub_expressions: Mapping[str, str]
+    """The inner neurons that have a text of their own, and that text."""
+    dont_cares: tuple[int, ...]
+    """The rows that the text lists in `d(...)`."""
 
 
 class Instance(NamedTuple):
@@ -107,6 +111,13 @@ class Circuit:
         return cast(Circuit | None, self.graph.graph["dont_care"])
 
     @property
+    def lists_dont_cares(self) -> bool:
+        """Whether the don't-cares are all in formulas, as `d(...)`, and so are saved with them."""
+        free = self.dont_care.outputs if self.dont_care else ()
+        parts = (self.parts.get(self.output_signals.get(output, "")) for output in free)
+        return all(isinstance(part, Formula) and part.dont_cares for part in parts)
+
+    @property
     def places(self) -> Mapping[str, Place]:
         """Where a person wrote the weights of a neuron, for those that were written."""
         return cast(Mapping[str, Place], self.graph.graph["places"])
@@ -131,6 +142,12 @@ class Circuit:
             if "layer" in node:
                 units.setdefault(node["layer"], []).append(name)
         return ReadOnlyDict({layer: tuple(names) for layer, names in units.items()})
+
+    @cached_property
+    def sub_expressions(self) -> Mapping[str, str]:
+        """The inner neurons of formulas, and what was written for each."""
+        formulas = (part for part in self.parts.values() if isinstance(part, Formula))
+        return ReadOnlyDict(pair for part in formulas for pair in part.sub_expressions.items())
 
     @cached_property
     def classifiers(self) -> tuple[Classifier, ...]:

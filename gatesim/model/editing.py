@@ -1,4 +1,4 @@
-"""Making a circuit from a networkx graph, from a formula, or from another circuit."""
+"""Making a circuit from a networkx graph, or from another circuit."""
 
 from __future__ import annotations
 
@@ -7,28 +7,16 @@ from typing import Any
 
 import networkx as nx
 
-from gatesim.model import limits
 from gatesim.model.builder import Builder, is_layer
 from gatesim.model.circuit import Circuit, Formula, Instance, Part
-from gatesim.model.errors import CircuitError, Place, Source
-from gatesim.model.formula import least_names, least_size, names_in, parse_logic
+from gatesim.model.errors import CircuitError
+from gatesim.model.formulas.neurons import FormulaNeurons
+from gatesim.model.formulas.parser import parse_node
+from gatesim.model.formulas.terms import Scope, names_in, names_read_as_bits
 from gatesim.model.graph import ReadOnlyDict
-from gatesim.model.names import unused_name
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import exact
-from gatesim.model.parts import formula_neurons, instance_neurons, port_buses, port_names
-
-
-def from_formula(text: str) -> Circuit:
-    """Inputs in order of first appearance, and the output `y` (`out`, if `y` is an input)."""
-    at = Place(Source("formula", text), 1, 1)
-    gates, operands = least_size(text, {})
-    limits.check_size(least_names(text) + gates, operands, at)
-    builder = Builder("formula", text)
-    for name in names_in(parse_logic(text, at)):
-        builder.add_input(name)
-    builder.add_formula(unused_name("out", builder) if "y" in builder else "y", text, at)
-    return builder.build()
+from gatesim.model.parts import instance_neurons, port_buses, port_names
 
 
 def from_networkx(graph: nx.DiGraph[Any]) -> Circuit:
@@ -133,13 +121,16 @@ def _intact_parts(circuit: Circuit, parts: Mapping[str, Part]) -> dict[str, Part
     intact: dict[str, Part] = {}
     ports: dict[str, str] = {}
     groups: dict[str, Sequence[str]] = {**circuit.buses, **circuit.layers}
+    signals = {*circuit.graph}
+    boxes = {*circuit.layers}
+    scope = Scope(signals, groups, circuit.inputs, boxes)
     shown = {*circuit.output_signals.values(), *(m for bus in circuit.buses.values() for m in bus)}
     for name, part in parts.items():
         reads = part.reads if isinstance(part, Formula) else part.inputs
         if not all(signal in circuit.graph for signal in (*reads.values(), *part.neurons)):
             continue
         if isinstance(part, Formula):
-            unchanged = _formula_holds(circuit, part, ports, groups)
+            unchanged = _formula_holds(circuit, part, ports, scope)
             hidden = set(part.neurons[:-1])
         else:
             unchanged = _instance_holds(circuit, part)
@@ -150,23 +141,24 @@ def _intact_parts(circuit: Circuit, parts: Mapping[str, Part]) -> dict[str, Part
             if isinstance(part, Instance):
                 ports |= {n: part.outputs[p] for n, p in port_names(name, part.circuit).items()}
                 groups |= port_buses(name, part.circuit)
+                signals.update(port_names(name, part.circuit))
+                boxes.add(name)
     return intact
 
 
-def _formula_holds(
-    circuit: Circuit, part: Formula, ports: Mapping[str, str], groups: Mapping[str, Sequence[str]]
-) -> bool:
+def _formula_holds(circuit: Circuit, part: Formula, ports: Mapping[str, str], scope: Scope) -> bool:
     try:
-        terms = parse_logic(part.text, signals=circuit.graph, groups=groups)
+        terms = parse_node(part.text, None, scope).terms
+        if part.reads != {source: ports.get(source, source) for source in names_in(terms)}:
+            return False
+        kind_of = circuit.kinds.__getitem__
+        made = FormulaNeurons(part.name, terms, part.reads, kind_of, part.activation)
     except CircuitError:
         return False
-    kind_of = circuit.kinds.__getitem__
     return (
-        part.reads == {source: ports.get(source, source) for source in names_in(terms)}
-        and all(circuit.levels(signal) for signal in part.reads.values())
+        all(circuit.levels(part.reads[source]) for source in names_read_as_bits(terms))
         and not any(neuron in circuit.classes for neuron in part.neurons)
-        and formula_neurons(part.name, terms, part.reads, kind_of, part.activation, ())
-        == list(circuit.neurons(part.neurons))
+        and made.neurons == list(circuit.neurons(part.neurons))
     )
 
 

@@ -38,7 +38,7 @@ def gate_neurons(
     bipolar: Container[str] = (),
     activation: str = "step",
 ) -> list[Neuron]:
-    """The neurons of one of GATES, ending with the one called `name`.
+    """The neurons of one of GATES, or of "implies", ending with the one called `name`.
 
     Operands are signals or constants; those in `bipolar` carry -1/+1. Only parity takes more than
     one neuron: it counts its high operands in binary, top digit first, each digit subtracting the
@@ -46,11 +46,13 @@ def gate_neurons(
     """
     plain, count = _INVERSE_OF.get(gate, gate), len(operands)
     shares: dict[str, int] = {}
-    for operand in operands:
+    given = 0
+    for operand, share in zip(operands, (-1, 1) if gate == "implies" else [1] * count, strict=True):
         if isinstance(operand, str):
-            shares[operand] = shares.get(operand, 0) + 1
+            shares[operand] = shares.get(operand, 0) + share
+        else:
+            given += share * operand
     signed = {signal for signal in shares if signal in bipolar}
-    given = operands.count(True)
     neurons = []
     if plain == "xor":
         for digit in range(count.bit_length() - 1, 0, -1):
@@ -59,7 +61,7 @@ def gate_neurons(
             shares[carry] = -(2**digit)
             if activation == "sign":
                 signed.add(carry)
-    least = {"and": count, "majority": count // 2 + 1}.get(plain, 1) - given
+    least = {"and": count, "implies": 0, "majority": count // 2 + 1}.get(plain, 1) - given
     if plain != gate:
         shares, least = {signal: -share for signal, share in shares.items()}, 1 - least
     return [*neurons, _at_least(name, shares, least, signed, activation)]

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from gatesim.model.errors import CircuitError, Place, listing, suggestion
-from gatesim.model.formula import names_in, parse_arithmetic
+from gatesim.model.formulas.parser import parse_arithmetic
+from gatesim.model.formulas.terms import Scope, names_in
 from gatesim.model.namespace import Namespace
 from gatesim.model.neuron import LEVELS
 
@@ -49,12 +50,13 @@ def check_expect(
     if not expect:
         return
     known = dict.fromkeys([*names.input_kinds, *buses, *outputs, *names.neurons])
+    scope = Scope(known, buses, list(names.input_kinds))
     for target, (text, at) in expect.items():
         if target not in outputs and target not in buses and target not in names.broken:
             fix = f"Choose from {listing([*outputs, *buses])}."
             names.report(f"`expect` names `{target}`, which is no output or bus", at, fix)
         try:
-            terms = parse_arithmetic(text, at, known, buses)
+            terms = parse_arithmetic(text, at, scope)
         except CircuitError as error:
             names.report_all(error.problems)
             continue

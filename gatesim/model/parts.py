@@ -1,41 +1,10 @@
 """Opening formulas and sub-circuits into neurons."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Mapping
 
 from gatesim.model.circuit import Circuit, Instance
-from gatesim.model.formula import Term
-from gatesim.model.gates import gate_neurons
-from gatesim.model.names import unused_names
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number
-
-
-def formula_neurons(
-    name: str,
-    terms: Sequence[Term],
-    reads: Mapping[str, str],
-    kind_of: Callable[[str], str],
-    activation: str,
-    taken: Container[str],
-) -> list[Neuron]:
-    """One neuron a gate. The last is `name`; the others are `name.1`, `name.2`, ..."""
-    bipolar = {signal for signal in reads.values() if kind_of(signal) in ("bipolar", "sign")}
-    new_name = unused_names(f"{name}.", taken).__next__
-    if not terms[-1].operands:
-        terms = [*terms, Term("buffer", (0,))]
-    values: list[str | bool] = []
-    neurons: list[Neuron] = []
-    for position, term in enumerate(terms, 1):
-        if not term.operands:
-            values.append(reads[str(term.value)] if term.op == "name" else bool(term.value))
-            continue
-        result = name if position == len(terms) else new_name()
-        operands = [values[operand] for operand in term.operands]
-        neurons += gate_neurons(term.op, result, operands, new_name, bipolar, activation)
-        values.append(result)
-        if activation == "sign":
-            bipolar.add(result)
-    return neurons
 
 
 def instantiate(name: str, use: str, circuit: Circuit, inputs: Mapping[str, str]) -> Instance:

@@ -8,7 +8,8 @@ from itertools import count
 from gatesim.engine.boolean.lowering import integer_form
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit, Formula
-from gatesim.model.formula import names_in, parse_arithmetic
+from gatesim.model.formulas.parser import parse_arithmetic
+from gatesim.model.formulas.terms import Scope, names_in
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import simplest
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept, with_plain_outputs
@@ -129,8 +130,8 @@ def _keep_buses_and_expect(spec: Circuit, builder: Builder) -> None:
     buses = {bus: members for bus, members in spec.buses.items() if ports.issuperset(members)}
     for bus, members in buses.items():
         builder.add_bus(bus, members)
-    known = {*ports, *spec.graph, *spec.buses} if spec.expect else set()
+    scope = Scope.of(spec) if spec.expect else Scope()
     for target, text in spec.expect.items():
-        names = names_in(parse_arithmetic(text, None, known, spec.buses))
+        names = names_in(parse_arithmetic(text, None, scope))
         if all(name in ports or name in buses for name in (target, *names)):
             builder.add_expect(target, text)

@@ -47,7 +47,7 @@ def test_only_add_layer_makes_a_layer():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("nodes: {y: r and a}", "a formula reads two-valued signals, and `r` is real"),
+        ("nodes: {y: r and a}", "logic reads two-valued signals, and `r` is real"),
         ("nodes: {y: y}", "there is a loop through `y`"),
         ('nodes: {"a\\nb": 1}', "cannot be a name"),
         (f"nodes: {{{LAYER}, h.1: a}}", "`h.1` is defined twice"),

@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from gatesim.model.formula import Term
+from gatesim.model.formulas.terms import Term
 from gatesim.model.gates import GATES
 
 Quantity = Any

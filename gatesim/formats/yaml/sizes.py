@@ -12,7 +12,7 @@ from gatesim.formats.yaml.values import is_escaped, read_integer, read_name, rea
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
-from gatesim.model.formula import least_size
+from gatesim.model.formulas.sizes import least_size
 from gatesim.model.names import range_size
 
 # Each definition is built whole, so even small steps of nesting add up.

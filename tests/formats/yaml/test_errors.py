@@ -91,7 +91,7 @@ def test_the_whole_message():
         (node("{units: 1, inputs: a, weights: 1, bias: §[1, 2]}"), "2 biases for 1 unit", ""),
         (node("{units: §0, inputs: a, weights: 1}"), "one or more units", ""),
         (node("{units: §1.5, inputs: a, weights: 1}"), "a whole number", ""),
-        (node("a §+ b"), "expected a logic operator", "For OR write `or`"),
+        (node("a §+ b"), "could be OR or a sum", "For OR write `or`"),
         (node("a §nand b nand a"), "read in two ways", "Add brackets"),
         ("inputs: [1]\nnodes:\n  y: not §1", "the number or the signal", "`1`"),
         ("activation: sign\ninputs: §[a, b]\nnodes: {y: a}", "must state their", "bipolar"),

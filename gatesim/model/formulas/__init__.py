@@ -1,0 +1,1 @@
+"""Formulas: text to tokens, tokens to terms, and terms to neurons."""

@@ -1,0 +1,95 @@
+"""A parser's place in a formula: taking tokens and numbers, and failing at a column."""
+
+import re
+from typing import NoReturn
+
+from gatesim.model import limits
+from gatesim.model.errors import CircuitError, Place
+from gatesim.model.formulas import hints
+from gatesim.model.formulas.terms import Scope
+from gatesim.model.formulas.tokens import Token, has_comparison, tokenize, with_products_split
+from gatesim.model.numbers import Number, parse_number
+
+_WHOLE = re.compile(r"\d+|0b[01]+|0x[0-9a-f]+", re.ASCII | re.IGNORECASE)
+_DECIMAL = re.compile(r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?", re.ASCII)
+_ALGEBRA = {"+": "or", "*": "and", ".": "and"}
+_LONGEST_WRITTEN = 200  # A longer sub-expression is of no use as a heading.
+
+
+class Cursor:
+    def __init__(self, text: str, at: Place | None, scope: Scope, arithmetic: bool) -> None:
+        self.text, self.at, self.scope = text, at, scope
+        tokens = with_products_split(tokenize(text), scope, at)
+        self.arithmetic = arithmetic or has_comparison(tokens)
+        for token in () if self.arithmetic else tokens:
+            token.symbol = _ALGEBRA.get(token.symbol, token.symbol)
+        self.tokens = tokens[::-1]
+        """Those not yet read, with the next one last."""
+        self.last = tokens[-1]
+        """The token read last."""
+
+    def _take(self) -> Token:
+        self.last = self.tokens.pop()
+        return self.last
+
+    def _since(self, start: int) -> str:
+        """The text read since that offset, if it is short."""
+        return self.text[start : self.last.end] if self.last.end - start < _LONGEST_WRITTEN else ""
+
+    def _close(self) -> None:
+        if self.tokens[-1].symbol != ")":
+            self._unexpected("a closing bracket")
+        self._take()
+
+    def _unexpected(self, wanted: str) -> NoReturn:
+        token = self.tokens[-1]
+        found = "the formula ends" if token.kind == "end" else f"found `{token.text[:40]}`"
+        fix = hints.fix_for(token, self.arithmetic)
+        self._fail(f"expected {wanted}, but {found}", token.offset, fix)
+
+    def _fail(self, message: str, offset: int, fix: str | None = None) -> NoReturn:
+        raise CircuitError(message, self.at and self.at.shifted(offset), fix)
+
+    def _number_is_next(self) -> bool:
+        token = self.tokens[-1]
+        if token.kind == "word" and _WHOLE.fullmatch(token.text):
+            return True
+        if self.arithmetic and token.kind != "quoted" and not self.scope.has(token.text):
+            return bool(_DECIMAL.match(self.text, token.offset))
+        if token.kind == "word":
+            return bool(_DECIMAL.fullmatch(token.text)) and not self.scope.has(token.text)
+        # Outside arithmetic these are no numbers, but `_number` has the fitting error.
+        return token.symbol == "-" and not self.arithmetic and self.tokens[-2].text[:1].isdigit()
+
+    def _number(self) -> Number:
+        token = self._take()
+        text = token.text
+        if text in self.scope.signals and token.kind == "word":
+            message = f"a bare {text} could be the number or the signal of that name"
+            self._fail(message, token.offset, f"Put the signal in backticks: `{text}`.")
+        if not self.arithmetic and text not in ("0", "1"):
+            text += self.tokens[-1].text * (token.symbol == "-")
+            fix = f"{hints.COMPARE_THE_SUM} A name made of digits goes in backticks."
+            self._fail(f"{text[:40]} is neither 0 nor 1", token.offset, fix)
+        if not _WHOLE.fullmatch(text):
+            return self._decimal(token)
+        if len(text) > limits.DIGITS:
+            self._fail(f"a number may have at most {limits.DIGITS} digits", token.offset)
+        if text.isdigit() and text[0] == "0" and len(text) > 1:
+            fix = "Drop the leading zero for a decimal, or write binary as 0b0110."
+            self._fail(f"{text[:40]} could be decimal or binary", token.offset, fix)
+        return int(text, 0)
+
+    def _decimal(self, first: Token) -> Number:
+        """`.5` and `1e-3` are several tokens each, and `2x` is one."""
+        text = _DECIMAL.findall(self.text, first.offset, first.offset + 2 * limits.DIGITS)[0]
+        while self.last.end < first.offset + len(text):
+            self._take()
+        try:
+            number = parse_number(text)
+        except CircuitError as error:
+            raise error.placed(self.at and self.at.shifted(first.offset)) from None
+        if rest := self.text[first.offset + len(text) : self.last.end][:40]:
+            message = f"`{text}{rest}` is neither a number nor a signal"
+            self._fail(message, first.offset, f"To multiply, write `{text}*{rest}`.")
+        return number

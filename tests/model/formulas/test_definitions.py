@@ -1,0 +1,86 @@
+import pytest
+from random_circuits import plain_bits
+
+from gatesim import CircuitError, dumps, from_formula, load, loads
+from gatesim.model.formulas.definitions import formula_circuit, inputs_of
+
+
+@pytest.mark.parametrize(
+    ("formulas", "inputs", "outputs"),
+    [
+        (["p -> q"], "p q", {"y": "1101"}),
+        (["p <-> q"], "p q", {"y": "1001"}),
+        (["A'B + AB'"], "A B", {"y": "0110"}),
+        (["x'y + xy'"], "x y", {"out": "0110"}),
+        (["A'C + B"], "A B C", {"y": "01110011"}),
+        (["b + a"], "a b", {"y": "0111"}),
+        (["x10' + x2"], "x2 x10", {"y": "1011"}),
+        (["AA'"], "A", {"y": "00"}),
+        (["B.A"], "B A", {"y": "0001"}),
+        (["AB"], "AB", {"y": "01"}),
+        (["h.0 and fa.sum"], "h.0 fa.sum", {"y": "0001"}),
+        (["`sel` + A"], "A sel", {"y": "0111"}),
+        (["S = A'B + AB'", "C = AB"], "A B", {"S": "0110", "C": "0001"}),
+        (["S = a xor b", "C = a and b"], "a b", {"S": "0110", "C": "0001"}),
+        (["S = a xor b\r\nC = a and\n b\n"], "a b", {"S": "0110", "C": "0001"}),
+        (["n = not a", "`my out` = n or b"], "a b", {"n": "1100", "my out": "1101"}),
+        (["`;`; n = not `;`;"], ";", {"y": "01", "n": "10"}),
+        (["a", "not a"], "a", {"y1": "01", "y2": "10"}),
+        (["a = a", "n = ~a"], "a", {"a": "01", "n": "10"}),
+        (["a == b"], "a b", {"y": "1001"}),
+        (["F(A,B,C) = Σm(1,2,4,7)"], "A B C", {"F": "01101001"}),
+        (
+            ["F(B, A) = ΠM(0,1)", "G = ∑ (1)", "H = m()"],
+            "B A",
+            {"F": "0011", "G": "0100", "H": "0000"},
+        ),
+        (["F(x1..x0) = x1"], "x1 x0", {"F": "0011"}),
+        (["F(sel,a,b) = sel a + sel' b"], "sel a b", {"F": "01010011"}),
+        (["F(sum, carry) = sum + carry"], "sum carry", {"F": "0111"}),
+        (["F(A) = A", "G(B) = B"], "A B", {"F": "0011", "G": "0101"}),
+    ],
+)
+def test_formulas_make_a_circuit_that_saves(formulas, inputs, outputs):
+    circuit = from_formula(*formulas)
+    assert circuit.inputs == tuple(inputs.split()) == tuple(inputs_of(formulas))
+    assert dict(zip(circuit.outputs, plain_bits(circuit), strict=True)) == outputs
+    assert loads(dumps(circuit)) == circuit == from_formula(formulas)
+
+
+@pytest.mark.parametrize(
+    ("formulas", "message"),
+    [
+        (["sum + carry"], r"(?s)`sum` could be one name.*F\(sel,a,b\) ="),
+        (["in1 + in2"], r"(?s)`in1` could be one name.*F\(sel,a,b\) ="),
+        (["AB + CIN"], r"(?s)1:6: `CIN` could be one name.*F\(sel,a,b\) ="),
+        (["my input"], "found `input`"),
+        (["Σm(1,2)"], r"(?s)needs declared inputs.*F\(A,B,C\) ="),
+        (["F(A,B) = A + C"], "1:14: `C` is not a declared input"),
+        (["F(A,A) = A"], "1:5: input `A` is listed twice"),
+        (["F(A B) = A"], "with commas between"),
+        (["F(A,B) = m(1)", "G(B,A) = m(1)"], "numbered over all of the inputs"),
+        (["A(A,B) = B"], "both an input and an output"),
+        (["F = a", "F = b"], "`F` is defined twice"),
+        (["F = a\nG = a and"], "2:10: expected a name"),
+        ([], "there is no formula"),
+    ],
+)
+def test_mistakes(formulas, message):
+    with pytest.raises(CircuitError, match=message):
+        from_formula(*formulas)
+
+
+@pytest.mark.parametrize("text", ["Σm(1) + d(0, 3)", "ΠM(2)·Πd(0,3)", "A'B d(0,3)"])
+def test_dont_cares_reach_the_circuit_and_its_file(text):
+    circuit = from_formula(f"F(A,B) = {text}", "G = A")
+    for copy in (circuit, loads(dumps(circuit))):
+        assert plain_bits(copy)[0][1:3] == "10"
+        assert (copy.dont_care.outputs, plain_bits(copy.dont_care)) == (("F",), ["1001"])
+
+
+def test_a_reference_takes_the_names_of_its_circuit():
+    mux = load("mux")
+    reference = formula_circuit(["b select + select' a"], like=mux)
+    assert (reference.inputs, plain_bits(reference)) == (mux.inputs, plain_bits(mux))
+    assert formula_circuit(["a > b"], like=load("adder4")).neuron("y").weights["b2"] == -4
+    assert formula_circuit(["AB"], beside=["(A' + B')'"]).inputs == ("A", "B")
