@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gatesim.engine.boolean.lowering import lower, obstacle
+from gatesim.engine.boolean.lowering import first_non_boolean, lower
 from gatesim.engine.boolean.program import Program
 from gatesim.engine.numeric.columns import evaluate_columns
 from gatesim.engine.numeric.signals import EXACT_BELOW, Array
@@ -52,7 +52,7 @@ def predict(circuit: Circuit, rows: ArrayLike, *, progress: Progress = unreporte
 @lru_cache(maxsize=2)
 def boolean_program(circuit: Circuit) -> Program | None:
     """The program for the outputs, if they depend on two-valued signals alone."""
-    return None if obstacle(circuit) else lower(circuit)
+    return None if first_non_boolean(circuit) else lower(circuit)
 
 
 def run_bits(circuit: Circuit, bits: Array, progress: Progress = unreported) -> Array:

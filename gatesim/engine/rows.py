@@ -4,12 +4,46 @@ Rows count upward from 0 with the first input as the most significant bit, and l
 In a packed signal, row r is bit r % 8 of byte r // 8; in a Python integer, bit r.
 """
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 def row_bits(row: int, inputs: int) -> list[int]:
     """Each input's bit on a row."""
     return [row >> place & 1 for place in range(inputs - 1, -1, -1)]
+
+
+def bit_matrix(rows: Sequence[int], inputs: int) -> NDArray[np.int8]:
+    """`row_bits` for each of the rows, as rows × inputs."""
+    import numpy as np
+
+    if not isinstance(rows, range) or inputs > 62:
+        return np.array([row_bits(row, inputs) for row in rows], np.int8).reshape(len(rows), inputs)
+    numbers = np.arange(rows.start, rows.stop, rows.step)
+    columns = [(numbers >> place & 1).astype(np.int8) for place in reversed(range(inputs))]
+    return np.array(columns, np.int8).reshape(inputs, len(rows)).T
+
+
+def unpacked(signal: int, rows: int) -> NDArray[np.bool_]:
+    """Where a signal is high, from an integer to an array."""
+    import numpy as np
+
+    data = np.frombuffer(signal.to_bytes((rows + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(data, count=rows, bitorder="little").view(bool)
+
+
+def packed(high: NDArray[np.bool_]) -> int:
+    """The inverse of `unpacked`."""
+    import numpy as np
+
+    return int.from_bytes(np.packbits(high, bitorder="little").tobytes(), "little")
 
 
 def first_high(bits: int) -> int:

@@ -36,8 +36,8 @@ class Fit:
         self.has_scaled_inputs = not scaled.isdisjoint(task.circuit.inputs)
         self.has_scaled_targets = not scaled.isdisjoint(wanted)
         # Single precision is twice as fast, and ample once many rows are scaled or are bits.
-        roomy = settings.scales and task.rows.floats.size > _MANY_CELLS
-        dtype = np.float32 if roomy and cross_entropy else np.float64
+        is_large = settings.scales and task.rows.floats.size > _MANY_CELLS
+        dtype = np.float32 if is_large and cross_entropy else np.float64
         self.network = Network(task.circuit, wanted, dtype)
         self.rows = (
             scale_of(task.circuit.inputs, pairs).applied(task.rows.floats).astype(dtype, "C")

@@ -26,7 +26,7 @@ _CELLS_WORTH_COMPILING = 3 * 10**6  # Python takes as long over these as numba t
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     """What one neuron is to learn: the values of its sources, and where it should be high."""
 
     numbers: Array
@@ -58,13 +58,13 @@ class Learner:
     """
 
     def __init__(
-        self, neuron: Neuron, lesson: Lesson, scale: Scale | None, settings: Settings
+        self, neuron: Neuron, examples: TrainingSet, scale: Scale | None, settings: Settings
     ) -> None:
-        self.neuron, self.lesson, self.scale = neuron, lesson, scale
+        self.neuron, self.examples, self.scale = neuron, examples, scale
         self.is_by_hand = settings.is_by_hand
-        self.is_exact = lesson.rows.dtype == object
+        self.is_exact = examples.rows.dtype == object
         self.low = LEVELS[neuron.activation][0]
-        self.targets: Any = np.where(lesson.high, 1, self.low)
+        self.targets: Any = np.where(examples.high, 1, self.low)
         self.rows, self.row_unit = self._whole_rows() if self.is_exact else self._float_rows()
         numbers = [settings.rate or _DEFAULT_RATE, *self._start(settings)]
         scaled: list[Any]
@@ -81,14 +81,14 @@ class Learner:
             self._lists = self.rows.tolist(), self.targets.tolist()
 
     def _whole_rows(self) -> tuple[Array, int]:
-        rows = self.lesson.rows
+        rows = self.examples.rows
         if self.scale:
             rows = self._exact_scaling.sources.applied(rows)
         cells, unit = as_integers(cell for row in rows for cell in (*row, 1))
         return np.array(cells, object).reshape(len(rows), -1), unit
 
     def _float_rows(self) -> tuple[Array, int]:
-        floats, scale = self.lesson.floats, self._scaling.sources
+        floats, scale = self.examples.floats, self._scaling.sources
         rows = np.empty((len(floats), floats.shape[1] + 1))
         # Whole blocks, since NumPy is slow to broadcast along short rows.
         centres = np.tile(np.append(scale.centre, 0), (min(_BLOCK, len(rows)), 1))
@@ -142,7 +142,7 @@ class Learner:
         with np.errstate(all="ignore"):  # `snapshot` reports an overflow.
             sums = self.rows @ np.array(self.weights, self.rows.dtype)
         fires = sums >= 0 if self.neuron.fire_on_tie else sums > 0
-        return int(np.count_nonzero(fires != self.lesson.high))
+        return int(np.count_nonzero(fires != self.examples.high))
 
     def snapshot(self) -> tuple[Any, ...]:
         if not (self.is_exact or math.isfinite(sum(self.weights))):
@@ -168,14 +168,14 @@ class Learner:
         reach = np.abs(sources.centre) + 1 / sources.gain
         # On large data a sample rules out most roundings, at little cost.
         size = 0 if len(self.rows) <= _SAMPLE else _SAMPLE
-        sample, fires = self.lesson.floats[:size], self.rows[:size] @ weights > 0
+        sample, fires = self.examples.floats[:size], self.rows[:size] @ weights > 0
         for digits in DIGITS:
             (short,), (bias,) = self._scaling.shortened(weights[None, :-1], weights[-1:], digits)
             if ((sample @ short + bias > 0) != fires).any():
                 continue
-            sums = self.lesson.floats @ short + bias
+            sums = self.examples.floats @ short + bias
             noise = 1e-13 * (np.abs(short) @ reach + abs(bias))
-            is_as_good = np.count_nonzero((sums > 0) != self.lesson.high) == wrong
+            is_as_good = np.count_nonzero((sums > 0) != self.examples.high) == wrong
             if is_as_good and np.abs(sums).min() > noise:
                 return self._with([*map(exact, short), exact(bias)])
         return self.neuron_at(snapshot)

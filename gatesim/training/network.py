@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gatesim.engine.numeric.stages import matrix_groups
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import as_float
@@ -45,12 +46,8 @@ class Network:
     """The neurons that the given signals need. All weights and biases are in `parameters`."""
 
     def __init__(self, circuit: Circuit, signals: Iterable[str], dtype: type = np.float64) -> None:
-        groups: dict[tuple[Any, ...], list[Neuron]] = {}
-        for neuron in circuit.neurons(circuit.cone(signals)):
-            normalised_with = neuron.layer if neuron.activation == "softmax" else None
-            key = frozenset(neuron.weights), neuron.activation, normalised_with
-            groups.setdefault(key, []).append(neuron)
-        size = sum(len(units) * (len(units[0].weights) + 1) for units in groups.values())
+        groups = matrix_groups(circuit, circuit.cone(signals))
+        size = sum(len(units) * (len(units[0].weights) + 1) for units in groups)
         self.parameters: Array = np.zeros(size, dtype)
         self.gradient: Array = np.zeros(size, dtype)
         self.is_weight = np.zeros(size, bool)
@@ -58,7 +55,7 @@ class Network:
         self.position = {name: i for i, name in enumerate(circuit.inputs)}
         self.layers: list[Layer] = []
         start = 0
-        for units in groups.values():
+        for units in groups:
             start = self._add_layer(units, start)
 
     def _add_layer(self, units: list[Neuron], start: int) -> int:

@@ -124,13 +124,13 @@ def _diagnosis(run: RuleRun, rows: LabelledRows, settings: Settings) -> Iterator
     shape = {1: "threshold", 2: "line"}.get(len(run.neuron.weights), "plane")
     yield f"No {shape} separates the rows, so no single neuron can fit them. These conflict:"
     for level, is_high in (("high", True), ("low", False)):
-        group = [row for row in run.conflict if run.lesson.high[row] == is_high]
+        group = [row for row in run.conflict if run.examples.high[row] == is_high]
         yield from _conflicting(level, group, run, rows)
     if len(run.conflict) == 2:
         yield "They have the same inputs, so no circuit on these inputs can fit both."
     else:
         yield "A mix of the high rows equals a mix of the low ones. Try a hidden layer: --hidden 4."
-    if len(run.lesson.high) > _NOISY_ROWS and not isinstance(rows.origin, Circuit):
+    if len(run.examples.high) > _NOISY_ROWS and not isinstance(rows.origin, Circuit):
         yield "If the classes merely overlap, --activation sigmoid finds a better single neuron."
 
 
@@ -138,7 +138,7 @@ def _advice(run: RuleRun, fixed_bias: bool) -> str:
     """For rows that are separable."""
     if fixed_bias and not run.neuron.bias:
         return "The rows are separable, but perhaps not with a bias of 0. Free it, or add epochs."
-    if fixed_bias and run.lesson.rules_out(run.neuron.bias):
+    if fixed_bias and run.examples.rules_out(run.neuron.bias):
         return "The rows are separable, but not with a bias of this sign. Leave out --fixed-bias."
     return "The rows are separable, so the rule only needs more --epochs."
 
@@ -146,12 +146,12 @@ def _advice(run: RuleRun, fixed_bias: bool) -> str:
 def _conflicting(
     level: str, group: Sequence[int], run: RuleRun, rows: LabelledRows
 ) -> Iterator[str]:
-    names = [rows.row_name(run.lesson.numbers[row]) for row in group]
+    names = [rows.row_name(run.examples.numbers[row]) for row in group]
     if len(run.neuron.weights) > _SHOWN_INPUTS:
         yield f"  {level:<5}{', '.join(names[:_SHOWN_ROWS] + ['...'] * (len(names) > _SHOWN_ROWS))}"
         return
     for row, name in zip(group, names, strict=True):
-        cells = zip(run.neuron.weights, run.lesson.rows[row], strict=True)
+        cells = zip(run.neuron.weights, run.examples.rows[row], strict=True)
         values = " ".join(f"{source}={format_number(exact(x))}" for source, x in cells)
         yield f"  {level:<5}{values}  ({name})"
 

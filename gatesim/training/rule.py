@@ -11,7 +11,7 @@ import numpy as np
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import simplest
 from gatesim.model.progress import Progress
-from gatesim.training.learner import Learner, Lesson
+from gatesim.training.learner import Learner, TrainingSet
 from gatesim.training.network import Array
 from gatesim.training.scaling import Scale
 from gatesim.training.settings import Settings
@@ -20,8 +20,8 @@ from gatesim.training.steps import RuleStep, check_length
 _FIRST_EPOCHS = 100  # By default, only data that prove separable get more.
 _MOST_EPOCHS = 100_000
 _MOST_EXACT_CELLS, _MOST_FLOAT_CELLS = 10**7, 3 * 10**8  # Each is a few seconds' work.
-_CLOSELY_WATCHED_ROWS = 64  # So few that the best weights can be sought after every update.
-_FILMED_ROWS = 5_000
+_FEW_ROWS = 64  # So few that the best weights can be sought after every update.
+_ANIMATED_ROWS = 5_000
 
 
 class Epoch(NamedTuple):
@@ -34,7 +34,7 @@ class Epoch(NamedTuple):
 class RuleRun:
     """How the rule fared on one neuron."""
 
-    lesson: Lesson
+    examples: TrainingSet
     neuron: Neuron
     """Where the rule ended, if the epochs were given; else the best seen."""
     wrong: int
@@ -50,15 +50,19 @@ class RuleRun:
 
     @property
     def conflict(self) -> list[int]:
-        return self.lesson.conflict if self.wrong else []
+        return self.examples.conflict if self.wrong else []
 
 
 def train_neuron(
-    neuron: Neuron, lesson: Lesson, scale: Scale | None, settings: Settings, progress: Progress
+    neuron: Neuron,
+    examples: TrainingSet,
+    scale: Scale | None,
+    settings: Settings,
+    progress: Progress,
 ) -> RuleRun:
-    learner = Learner(neuron, lesson, scale, settings)
+    learner = Learner(neuron, examples, scale, settings)
     pocket = _Pocket(learner, settings.steps)
-    rng, count = np.random.default_rng(settings.seed), len(lesson.high)
+    rng, count = np.random.default_rng(settings.seed), len(examples.high)
     limit = _default_epochs(learner, settings) if settings.epochs is None else settings.epochs
     trial = max(_FIRST_EPOCHS, 2 * len(neuron.weights))  # The LP is slow on wide data.
     start = learner.snapshot()
@@ -71,7 +75,7 @@ def train_neuron(
         if settings.epochs is None:
             weights = learner.snapshot()
             is_cycling = weights in visited and not settings.shuffle
-            if is_cycling or (epoch == trial and pocket.least_wrong and lesson.conflict):
+            if is_cycling or (epoch == trial and pocket.least_wrong and examples.conflict):
                 break
             visited.add(weights)
     if settings.epochs is None:
@@ -81,7 +85,7 @@ def train_neuron(
     if settings.start or weights != start:
         neuron = learner.saved(weights, wrong)
     best, history = (pocket.least_wrong, pocket.best_epoch), (pocket.epochs, pocket.steps)
-    return RuleRun(lesson, neuron, wrong, *best, scale is not None, *history, pocket.path)
+    return RuleRun(examples, neuron, wrong, *best, scale is not None, *history, pocket.path)
 
 
 def _default_epochs(learner: Learner, settings: Settings) -> int:
@@ -99,48 +103,48 @@ class _Pocket:
         self.steps: list[RuleStep] = []
         self.path: list[tuple[float, Callable[[], Neuron]]] = []
         self.least_wrong = len(learner.rows)
-        self.is_filmed = len(learner.neuron.weights) <= 2
-        self._look(0)
-        self._film(0)
+        self.records_path = len(learner.neuron.weights) <= 2
+        self._keep_if_best(0)
+        self._record_path(0)
 
     def run_epoch(self, order: Array) -> int:
         """Gives the number of updates."""
         epoch, updates = len(self.epochs) + 1, 0
-        closely = len(order) <= _CLOSELY_WATCHED_ROWS
+        is_small = len(order) <= _FEW_ROWS
         # A line does most of its moving in the first epoch.
-        filmed = self.is_filmed and epoch == 1 and len(order) <= _FILMED_ROWS
-        turns = order[:, None] if closely or filmed or self.keeps_steps else order[None]
+        animated = self.records_path and epoch == 1 and len(order) <= _ANIMATED_ROWS
+        turns = order[:, None] if is_small or animated or self.keeps_steps else order[None]
         for turn, rows in enumerate(turns, 1):
             mistakes, total, output = self.learner.present(rows)
             updates += mistakes
             if self.keeps_steps:
-                self._record(epoch, rows[0], total, output)
+                self._record_step(epoch, rows[0], total, output)
             if mistakes:
-                self._film(epoch - 1 + turn / len(turns))
-                if closely:
-                    self._look(epoch)
-        if updates and not closely:
-            self._look(epoch)
+                self._record_path(epoch - 1 + turn / len(turns))
+                if is_small:
+                    self._keep_if_best(epoch)
+        if updates and not is_small:
+            self._keep_if_best(epoch)
         self.epochs.append(Epoch(updates, self.wrong))
         return updates
 
-    def _look(self, epoch: int) -> None:
+    def _keep_if_best(self, epoch: int) -> None:
         weights, self.wrong = self.learner.snapshot(), self.learner.count_wrong()
         if self.wrong <= self.least_wrong:
             self.best, self.least_wrong, self.best_epoch = weights, self.wrong, epoch
 
-    def _film(self, time: float) -> None:
-        if self.is_filmed:
+    def _record_path(self, time: float) -> None:
+        if self.records_path:
             self.path.append((time, partial(self.learner.neuron_at, self.learner.snapshot())))
 
-    def _record(self, epoch: int, row: int, total: int, output: int) -> None:
+    def _record_step(self, epoch: int, row: int, total: int, output: int) -> None:
         check_length(len(self.steps) + 1)
         learner = self.learner
         self.steps.append(
             RuleStep(
                 epoch,
-                int(learner.lesson.numbers[row]) + 1,
-                tuple(learner.lesson.rows[row]),
+                int(learner.examples.numbers[row]) + 1,
+                tuple(learner.examples.rows[row]),
                 int(learner.targets[row]),
                 simplest(Fraction(total, learner.unit * learner.row_unit)),
                 output,

@@ -16,7 +16,7 @@ from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import exact
 from gatesim.model.progress import Progress, unreported
 from gatesim.training.descent import descend
-from gatesim.training.learner import Lesson
+from gatesim.training.learner import TrainingSet
 from gatesim.training.result import Training
 from gatesim.training.rule import RuleRun, train_neuron
 from gatesim.training.scaling import scale_of, standardising
@@ -163,13 +163,13 @@ def _by_rule(task: Task, settings: Settings, progress: Progress) -> list[RuleRun
         is_whole = len(numbers) == len(floats) and tuple(neuron.weights) == inputs
         columns = np.array([inputs.index(source) for source in neuron.weights], np.intp)
         part: Any = ... if is_whole else np.ix_(numbers, columns)
-        lesson = Lesson(numbers, rows[part], floats[part], target.values[numbers] > 0)
+        examples = TrainingSet(numbers, rows[part], floats[part], target.values[numbers] > 0)
 
         def share(done: int, total: int, before: int = position) -> None:
             progress(before * total + done, len(task.targets) * total)
 
         scale = scale_of(neuron.weights, pairs) if is_scaled else None
-        runs.append(train_neuron(neuron, lesson, scale, settings, share))
+        runs.append(train_neuron(neuron, examples, scale, settings, share))
     return runs
 
 

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
 
-from gatesim.engine.boolean.program import HIGH, LOW, Logic
+from gatesim.engine.boolean.program import HIGH, LOW, Logic, variable_of
 from gatesim.engine.rows import SWEPT_BITS, pace
 
 _GATE_PACE, _CONSTANT_PACE = SWEPT_BITS + 1, SWEPT_BITS + 2
+
+_Addend = tuple[int, int, int]
+"""A pace, a depth and a literal."""
 
 
 def add_columns(logic: Logic, columns: Sequence[Sequence[int]]) -> list[int]:
@@ -17,22 +20,23 @@ def add_columns(logic: Logic, columns: Sequence[Sequence[int]]) -> list[int]:
     """
     inputs = len(logic.inputs)
 
-    def entry(literal: int) -> tuple[int, int, int]:
+    def entry(literal: int) -> _Addend:
         if literal == HIGH:
             return _CONSTANT_PACE, 0, literal
-        return pace(inputs - literal // 2) if literal // 2 <= inputs else _GATE_PACE, 0, literal
+        variable = variable_of(literal)
+        return pace(inputs - variable) if variable <= inputs else _GATE_PACE, 0, literal
 
     bits: list[int] = []
-    carries: list[tuple[int, int, int]] = []
+    carries: list[_Addend] = []
     while len(bits) < len(columns) or carries:
         given = columns[len(bits)] if len(bits) < len(columns) else ()
         column, carries = [entry(literal) for literal in given if literal != LOW] + carries, []
         heapify(column)
         while len(column) > 1:
-            a, b = heappop(column), heappop(column)
-            speed, depth, c = heappop(column) if column else (b[0], b[1], LOW)
-            if carry := logic.majority(a[2], b[2], c):
+            (_, _, a), (speed, depth, b) = heappop(column), heappop(column)
+            speed, depth, c = heappop(column) if column else (speed, depth, LOW)
+            if carry := logic.majority(a, b, c):
                 carries.append((speed, depth + 1, carry))
-            heappush(column, (speed, depth + 1, logic.xor3(a[2], b[2], c)))
+            heappush(column, (speed, depth + 1, logic.xor3(a, b, c)))
         bits.append(column[0][2] if column else LOW)
     return bits

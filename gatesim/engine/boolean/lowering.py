@@ -12,7 +12,7 @@ from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import Number, as_integers
 
-_WIDEST_RECIPE = 4
+_WIDEST_TEMPLATE = 4
 
 
 class IntegerForm(NamedTuple):
@@ -47,7 +47,7 @@ def needed_signals(circuit: Circuit, signals: Iterable[str]) -> set[str]:
     return wanted.union(cone, *map(sources.__getitem__, cone))
 
 
-def obstacle(
+def first_non_boolean(
     circuit: Circuit, signals: Iterable[str] | None = None, fixed: Iterable[str] = ()
 ) -> str | None:
     """The first signal that is not two-valued and so stops `signals` from being lowered, if any."""
@@ -84,25 +84,25 @@ def lower_into(
     Gives a literal for every signal in those cones.
     """
     kinds, fixed = circuit.kinds, fixed or {}
-    if name := obstacle(circuit, signals, fixed):
+    if name := first_non_boolean(circuit, signals, fixed):
         raise CircuitError(
             f"{circuit.name} is not a two-valued circuit: `{name}` is {kinds[name]}",
             fix="This needs bit or bipolar inputs, and step or sign neurons.",
         )
     literals = {**inputs, **{name: int(value > 0) for name, value in fixed.items()}}
     # A netlist has few kinds of neuron. The graph shares equal attributes, so identity finds them.
-    recipes: dict[tuple[object, ...], Program] = {}
+    templates: dict[tuple[object, ...], Program] = {}
     nodes, sources, _ = raw_tables(circuit.graph)
     plain = not fixed and {"bit", "step"} >= set(kinds.values())
     with collector_paused():
         for name in circuit.cone(signals):
             edges = sources[name]
             operands = [literals[source] for source in edges]
-            if plain and len(edges) <= _WIDEST_RECIPE:
+            if plain and len(edges) <= _WIDEST_TEMPLATE:
                 key = (id(nodes[name]), *map(id, edges.values()))
-                if key not in recipes:
-                    recipes[key] = _recipe(integer_form(circuit.neuron(name), kinds))
-                (literals[name],) = logic.include(recipes[key], operands)
+                if key not in templates:
+                    templates[key] = _template(integer_form(circuit.neuron(name), kinds))
+                (literals[name],) = logic.include(templates[key], operands)
             else:
                 weights, least = integer_form(circuit.neuron(name), kinds, fixed)
                 terms = [(weight, literals[source]) for source, weight in weights.items()]
@@ -110,7 +110,7 @@ def lower_into(
     return literals
 
 
-def _recipe(form: IntegerForm) -> Program:
+def _template(form: IntegerForm) -> Program:
     logic = Logic(len(form.weights))
     terms = zip(form.weights.values(), logic.inputs, strict=True)
     return logic.program([at_least(logic, terms, form.least)])

@@ -1,13 +1,15 @@
 """The Boolean program: the one form of a two-valued circuit that runners, SAT and writers take.
 
 Variable 0 is the constant low, variables 1 to n are the inputs, and each gate defines the next
-variable. A literal is twice a variable, plus 1 if it is inverted, as in AIGER.
+variable. A literal is twice a variable, plus 1 if it is inverted, as in AIGER. The functions
+below name the arithmetic on literals. Loops over every gate spell it out, since a call costs more.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 LOW, HIGH = 0, 1
 
@@ -21,6 +23,35 @@ FAN_IN = (2, 2, 3, 3, 3)
 
 Gate = tuple[int, int, int, int]
 """An operation and three literals. With a fan-in of 2, the third is LOW."""
+
+
+def literal_of(variable: int, inverted: bool = False) -> int:
+    return 2 * variable + inverted
+
+
+def variable_of(literal: int) -> int:
+    return literal >> 1
+
+
+def is_inverted(literal: int) -> bool:
+    return bool(literal & 1)
+
+
+def inverse(literal: int) -> int:
+    return literal ^ 1
+
+
+def inverted_if(literal: int, condition: int) -> int:
+    return literal ^ bool(condition)
+
+
+def uninverted(literal: int) -> int:
+    return literal & -2
+
+
+def translated(literal: int, new: Sequence[int] | Mapping[int, int]) -> int:
+    """What a literal becomes when each variable becomes the literal `new[variable]`."""
+    return new[literal >> 1] ^ (literal & 1)
 
 
 def operate(operation: int, a: int, b: int, c: int) -> int:
@@ -48,11 +79,48 @@ class Program:
         return self.inputs + 1
 
 
+class Cone(NamedTuple):
+    """Variables in rising order. The gates read only each other, the leaves and the constant."""
+
+    leaves: Sequence[int]
+    gates: Sequence[int]
+
+
+def cone_of(program: Program, literals: Iterable[int], known: Container[int] = ()) -> Cone:
+    """All that the literals depend on, back to inputs and `known` variables."""
+    first, definitions = program.first_gate, program.gates
+    seen = {0}
+    leaves, gates = [], []
+    stack = list(map(variable_of, literals))
+    while stack:
+        variable = stack.pop()
+        if variable not in seen:
+            seen.add(variable)
+            if variable < first or variable in known:
+                leaves.append(variable)
+            else:
+                gates.append(variable)
+                _, a, b, c = definitions[variable - first]
+                stack += (a >> 1, b >> 1, c >> 1)
+    return Cone(sorted(leaves), sorted(gates))
+
+
+def cut_out(program: Program, cone: Cone, outputs: Iterable[int] = ()) -> Program:
+    """The cone as a program whose inputs are its leaves."""
+    first, definitions = program.first_gate, program.gates
+    new = {variable: 2 * place for place, variable in enumerate((0, *cone.leaves, *cone.gates))}
+    gates = []
+    for variable in cone.gates:
+        operation, a, b, c = definitions[variable - first]
+        gates.append((operation, new[a >> 1] | a & 1, new[b >> 1] | b & 1, new[c >> 1] | c & 1))
+    return Program(len(cone.leaves), tuple(gates), tuple(translated(x, new) for x in outputs))
+
+
 class Logic:
     """A program under construction. It folds constants, and never makes the same gate twice."""
 
     def __init__(self, inputs: int) -> None:
-        self.inputs = tuple(range(2, 2 * inputs + 2, 2))
+        self.inputs = tuple(map(literal_of, range(1, inputs + 1)))
         """The literals of the inputs."""
         self.gates: list[Gate] = []
         self._literals: dict[Gate, int] = {}
@@ -119,7 +187,7 @@ class Logic:
         return level[0]
 
     def any_of(self, literals: Iterable[int]) -> int:
-        return self.all_of(literal ^ 1 for literal in literals) ^ 1
+        return inverse(self.all_of(map(inverse, literals)))
 
     def apply(self, operation: int, a: int, b: int, c: int) -> int:
         if operation == AND:
@@ -136,28 +204,15 @@ class Logic:
         for operation, a, b, c in program.gates:
             operands = new[a >> 1] ^ (a & 1), new[b >> 1] ^ (b & 1), new[c >> 1] ^ (c & 1)
             new.append(self.apply(operation, *operands))
-        return [new[literal >> 1] ^ (literal & 1) for literal in program.outputs]
+        return [translated(literal, new) for literal in program.outputs]
 
     def program(self, outputs: Sequence[int]) -> Program:
         """The gates that the outputs need, renumbered."""
-        first = len(self.inputs) + 1
-        needed = bytearray(first + len(self.gates))
-        for literal in outputs:
-            needed[literal >> 1] = True
-        for variable in range(len(needed) - 1, first - 1, -1):
-            if needed[variable]:
-                _, a, b, c = self.gates[variable - first]
-                needed[a >> 1] = needed[b >> 1] = needed[c >> 1] = True
-        if needed.find(0, first) < 0:
-            return Program(first - 1, tuple(self.gates), tuple(outputs))
-        new = list(range(2 * first))  # By old literal.
-        gates: list[Gate] = []
-        for variable, (operation, a, b, c) in enumerate(self.gates, first):
-            literal = 2 * (first + len(gates))
-            new += (literal, literal + 1)
-            if needed[variable]:
-                gates.append((operation, new[a], new[b], new[c]))
-        return Program(first - 1, tuple(gates), tuple(new[literal] for literal in outputs))
+        whole = Program(len(self.inputs), self.gates, outputs)
+        needed = cone_of(whole, outputs).gates
+        if len(needed) == len(self.gates):
+            return Program(whole.inputs, tuple(self.gates), tuple(outputs))
+        return cut_out(whole, Cone(range(1, whole.first_gate), needed), outputs)
 
     def _gate(self, gate: Gate) -> int:
         literal = self._literals.get(gate)

@@ -7,7 +7,18 @@ leaves, look up each cut's truth table, and keep the match that swallows most.
 from functools import cache, lru_cache
 from itertools import permutations, product
 
-from gatesim.engine.boolean.program import FAN_IN, LOW, MAJ, MUX, XOR3, Logic, Program, operate
+from gatesim.engine.boolean.program import (
+    FAN_IN,
+    LOW,
+    MAJ,
+    MUX,
+    XOR3,
+    Logic,
+    Program,
+    operate,
+    translated,
+    variable_of,
+)
 from gatesim.model.memory import collector_paused
 
 Cuts = dict[tuple[int, ...], int]
@@ -25,7 +36,7 @@ def recover(program: Program) -> Program:
     """An equal program, usually with far fewer gates if it came from a netlist."""
     with collector_paused():
         choices = _choose(program)
-        needed = {literal >> 1 for literal in program.outputs}
+        needed = set(map(variable_of, program.outputs))
         for variable in reversed(choices):
             if variable in needed:
                 needed.update(choices[variable][0])
@@ -34,11 +45,11 @@ def recover(program: Program) -> Program:
         for variable, (leaves, (operation, operands, invert)) in choices.items():
             if variable in needed:
                 local = (LOW, *(new[leaf] for leaf in leaves))
-                a, b, c = (local[operand >> 1] ^ (operand & 1) for operand in operands)
+                a, b, c = (translated(operand, local) for operand in operands)
                 new[variable] = (
                     a if operation == _BUFFER else logic.apply(operation, a, b, c)
                 ) ^ invert
-        return logic.program([new[literal >> 1] ^ (literal & 1) for literal in program.outputs])
+        return logic.program([translated(literal, new) for literal in program.outputs])
 
 
 def _choose(program: Program) -> dict[int, tuple[tuple[int, ...], Match]]:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 
 from gatesim.engine.boolean.adders import add_columns
-from gatesim.engine.boolean.program import HIGH, LOW, Logic
+from gatesim.engine.boolean.program import HIGH, LOW, Logic, inverted_if, is_inverted, uninverted
 
 Terms = list[tuple[int, int]]
 """Positive weights with their literals, lightest first."""
@@ -41,12 +41,13 @@ def positive_terms(terms: Iterable[tuple[int, int]], least: int) -> tuple[Terms,
     """The same rule with each variable once and no weight below 1, using w·x = w - w·(not x)."""
     weights: dict[int, int] = {}
     for weight, literal in terms:
-        if literal & 1:
+        if is_inverted(literal):
             weight, least = -weight, least - weight
         if literal > HIGH:
-            weights[literal & -2] = weights.get(literal & -2, 0) + weight
+            plain = uninverted(literal)
+            weights[plain] = weights.get(plain, 0) + weight
     least -= sum(weight for weight in weights.values() if weight < 0)
-    return sorted((abs(w), literal ^ (w < 0)) for literal, w in weights.items() if w), least
+    return sorted((abs(w), inverted_if(x, w < 0)) for x, w in weights.items() if w), least
 
 
 def _peel(rest: Terms, least: int) -> tuple[list[tuple[str, int, int]], int]:
@@ -125,7 +126,7 @@ def _adder_tree(logic: Logic, weights: Sequence[int], literals: Sequence[int], l
     columns: list[list[int]] = [[] for _ in range(top + 2)]
     for weight, literal in zip(weights, literals, strict=True):
         for place, negative in _signed_digits(weight):
-            columns[place].append(literal ^ negative)
+            columns[place].append(inverted_if(literal, negative))
             constant -= negative << place
     for place, column in enumerate(columns):
         column += [HIGH] * (constant >> place & 1)

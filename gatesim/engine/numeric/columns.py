@@ -23,11 +23,10 @@ from gatesim.engine.numeric.signals import (
     take_rows,
     widened,
 )
-from gatesim.engine.numeric.stages import Stage, Sums
+from gatesim.engine.numeric.stages import Stage, Sums, matrix_groups
 from gatesim.model.circuit import Circuit, Classifier
 from gatesim.model.graph import Graph
-from gatesim.model.memory import collector_paused
-from gatesim.model.neuron import LEVELS, Neuron, high_above
+from gatesim.model.neuron import LEVELS, high_above
 
 _BLOCK_ROWS = 8192
 _BLOCK_VALUES = 2**23
@@ -196,15 +195,8 @@ def _plan(
 
 
 def _stages(circuit: Circuit, names: Sequence[str]) -> Iterator[Stage]:
-    """Neurons with the same sources can all be computed as soon as the first of them can."""
-    groups: dict[object, list[Neuron]] = {}
-    with collector_paused():
-        for neuron in circuit.neurons(names):
-            layer = neuron.layer if neuron.activation == "softmax" else None
-            key = frozenset(neuron.weights), neuron.activation, layer
-            groups.setdefault(key, []).append(neuron)
     floats: set[str] = set()
-    for neurons in groups.values():
+    for neurons in matrix_groups(circuit, names):
         stage = Stage(neurons, not floats.isdisjoint(neurons[0].weights))
         floats.update(stage.names if stage.gives_floats else ())
         yield stage

@@ -1,7 +1,7 @@
 """Neurons that read the same signals, computed together as one matrix product."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from gatesim.engine.numeric.signals import (
     Signal,
     largest,
 )
+from gatesim.model.circuit import Circuit
+from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import FLOAT_ACTIVATIONS, LEVELS, Neuron
 from gatesim.model.numbers import as_float, as_integers
 
@@ -35,6 +37,17 @@ class Sums(NamedTuple):
 
     def floats(self) -> Array:
         return Signal(self.values.ravel(), self.scale, math.inf).floats().reshape(self.values.shape)
+
+
+def matrix_groups(circuit: Circuit, names: Iterable[str]) -> list[list[Neuron]]:
+    """The neurons, grouped by sources and activation. Each group reads only earlier ones."""
+    groups: dict[object, list[Neuron]] = {}
+    with collector_paused():
+        for neuron in circuit.neurons(names):
+            layer = neuron.layer if neuron.activation == "softmax" else None
+            key = frozenset(neuron.weights), neuron.activation, layer
+            groups.setdefault(key, []).append(neuron)
+    return list(groups.values())
 
 
 class Stage:

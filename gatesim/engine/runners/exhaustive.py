@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gatesim.engine.boolean.program import LOW, Logic, Program
+from gatesim.engine.boolean.program import Logic, Program, cone_of, cut_out
 from gatesim.engine.boolean.recovery import recover
 from gatesim.engine.rows import BLOCK_BITS, SWEPT_BITS, first_high, row_bits
 from gatesim.engine.runners import planning
@@ -81,7 +81,7 @@ def truth_integers(program: Program) -> list[int]:
 
 def count_high(program: Program, progress: Progress = unreported) -> list[int]:
     """For each output, the number of rows on which it is high."""
-    used = _without_unread_inputs(program)
+    used = cut_out(program, cone_of(program, program.outputs), program.outputs)
     totals = [0] * len(program.outputs)
     for chunk in Runner(used).chunks():
         totals = [
@@ -98,17 +98,6 @@ def bit_count(packed: bytes | memoryview) -> int:
     import numpy as np
 
     return int(np.bitwise_count(np.frombuffer(packed, np.uint64)).sum(dtype=np.uint32))
-
-
-def _without_unread_inputs(program: Program) -> Program:
-    read = {literal >> 1 for gate in program.gates for literal in gate[1:]}
-    read.update(literal >> 1 for literal in program.outputs)
-    kept = [variable in read for variable in range(1, program.first_gate)]
-    if all(kept):
-        return program
-    logic = Logic(sum(kept))
-    literals = iter(logic.inputs)
-    return logic.program(logic.include(program, [next(literals) if k else LOW for k in kept]))
 
 
 def scan_for_high(program: Program) -> Iterator[tuple[int, int | None]]:
