@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 LOW, HIGH = 0, 1
 
@@ -23,6 +23,15 @@ FAN_IN = (2, 2, 3, 3, 3)
 
 Gate = tuple[int, int, int, int]
 """An operation and three literals. With a fan-in of 2, the third is LOW."""
+
+
+class _Bitwise(Protocol):
+    def __and__(self, other: Self, /) -> Self: ...
+    def __or__(self, other: Self, /) -> Self: ...
+    def __xor__(self, other: Self, /) -> Self: ...
+
+
+_Bits = TypeVar("_Bits", bound=_Bitwise)
 
 
 def literal_of(variable: int, inverted: bool = False) -> int:
@@ -54,7 +63,7 @@ def translated(literal: int, new: Sequence[int] | Mapping[int, int]) -> int:
     return new[literal >> 1] ^ (literal & 1)
 
 
-def operate(operation: int, a: int, b: int, c: int) -> int:
+def operate(operation: int, a: _Bits, b: _Bits, c: _Bits) -> _Bits:
     """An operation on every bit of its operands. Both runners execute this very function."""
     if operation == AND:
         return a & b

@@ -52,30 +52,30 @@ class IntegerSweep:
         """With the leading inputs fixed, pack output k into `buffer` from byte k * stride."""
         plan, rows = self.plan, 1 << self.block_bits
         ones, size = (1 << rows) - 1, (rows + 7) // 8
-        values = [0, *(ones if bit else 0 for bit in leading), *[0] * len(plan.swept)]
+        values = [
+            0,
+            *(ones * bit for bit in leading),
+            *[ones] * (self.chunk_bits - self.block_bits),
+        ]
         values += [*counting_patterns(self.block_bits), *[0] * (plan.slots - self.inputs - 1)]
         packed: list[tuple[int | None, bytes]] = [(None, b"")] * len(plan.outputs)
-        start = restart = 0
-        for count in range(1 << len(plan.swept)):
-            for digit in range((count & -count).bit_length()):
-                slot, restart = plan.swept[digit], plan.restarts[digit]
-                values[slot] = 0 if values[slot] else ones
-                start ^= size << (self.inputs - slot - self.block_bits)
-            _execute(plan.steps[restart:], values, ones)
+        for first_step, number in plan.blocks:
+            _execute(plan.steps[first_step:], values, ones)
             for output, operand in enumerate(plan.outputs):
                 value = values[operand >> 1]
                 if packed[output][0] is not value:
                     bits = value ^ ones if operand & 1 else value
                     packed[output] = value, bits.to_bytes(size, "little")
-                at = output * stride + start
+                at = output * stride + number * size
                 buffer[at : at + size] = packed[output][1]
 
 
-def run_packed(plan: Schedule, patterns: Iterable[bytes], size: int) -> bytes:
+def run_packed(plan: Schedule, inputs: int, patterns: memoryview, size: int) -> bytearray:
     """Packed inputs of `size` bytes each in, packed outputs out, one after another."""
     ones = (1 << 8 * size) - 1
-    values = [0, *(int.from_bytes(pattern, "little") for pattern in patterns)]
+    given = (patterns[k * size : (k + 1) * size] for k in range(inputs))
+    values = [0, *(int.from_bytes(pattern, "little") for pattern in given)]
     values += [0] * (plan.slots - len(values))
     _execute(plan.steps, values, ones)
     outputs = (values[o >> 1] ^ ones if o & 1 else values[o >> 1] for o in plan.outputs)
-    return b"".join(bits.to_bytes(size, "little") for bits in outputs)
+    return bytearray().join(bits.to_bytes(size, "little") for bits in outputs)

@@ -1,136 +1,114 @@
 """The compiled runner. It executes the same steps as the integer runner, on vectors.
 
-Memory is one flat array of words, in which slot s is the _WORDS words from s * _WORDS: small
-enough for the live slots to stay in cache, and large enough to hide the cost of reading a step.
+Memory is a row of slots, each of which holds one signal over a block of rows: few enough for the
+live slots to stay in cache, and enough to hide the cost of reading a step.
 """
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-import numpy as np
-from numba.extending import register_jitable
-from numpy.typing import NDArray
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
-from gatesim.engine.boolean.program import AND, MAJ, MUX, XOR, XOR3, Program, operate
+from gatesim.engine.boolean.program import AND, LOW, MAJ, MUX, XOR, XOR3, Program, operate
+from gatesim.engine.machine_code import VECTOR_BYTES, Buffer, Value, Writer, address_of, compiled
 from gatesim.engine.rows import BLOCK_BITS, counting_patterns
-from gatesim.engine.runners.jit import compiled
-from gatesim.engine.runners.schedule import ADDER, Schedule, schedule
-from gatesim.engine.runners.vectors import VECTOR_WORDS, load, spread, store
+from gatesim.engine.runners.schedule import ADDER, Block, Schedule, schedule
 
-Words = NDArray[np.int64]
-Indices = NDArray[np.int32]
+_SLOT_BYTES = 2**BLOCK_BITS // 8
+_STEP_BYTES, _BLOCK_BYTES = 6 * 4, 2 * 4  # As 32-bit integers.
 
-_WORDS = 2**BLOCK_BITS // 64
+_READ, _WRITE = ADDER + 1, ADDER + 2
+"""Steps that copy an input to a slot, and an operand to an output. The last field numbers those."""
 
-register_jitable(operate)
+_COMMONEST_FIRST = AND, ADDER, XOR, MAJ, XOR3, MUX, _WRITE, _READ
 
 
 class KernelSweep:
     """Runs chunks of 2^chunk_bits consecutive rows, on any number of threads at once."""
 
     def __init__(self, program: Program, chunk_bits: int) -> None:
-        self.inputs = program.inputs
-        plan = schedule(program, range(self.inputs - chunk_bits + 1, self.inputs - BLOCK_BITS + 1))
-        self.code = Code(plan)
-        jumps = [_WORDS << (self.inputs - slot - BLOCK_BITS) for slot in plan.swept]
-        self.digits = np.array([plan.swept, plan.restarts, jumps], np.int64)
-        counting = (bits.to_bytes(8 * _WORDS, "little") for bits in counting_patterns(BLOCK_BITS))
-        self.counting = np.frombuffer(b"".join(counting), np.int64).reshape(BLOCK_BITS, _WORDS)
+        swept = range(program.inputs - chunk_bits + 1, program.inputs - BLOCK_BITS + 1)
+        order = schedule(program, swept)
+        self._kernel, self._blocks = Kernel(order), _int32s(order.blocks)
+        counting = (bits.to_bytes(_SLOT_BYTES, "little") for bits in counting_patterns(BLOCK_BITS))
+        self._trailing = b"\xff" * _SLOT_BYTES * len(swept) + b"".join(counting)
 
     def run(self, leading: Sequence[int], buffer: memoryview, stride: int) -> None:
         """With the leading inputs fixed, pack output k into `buffer` from byte k * stride."""
-        memory = self.code.new_memory()
-        slots = memory.reshape(-1, _WORDS)
-        slots[1 : len(leading) + 1] = -np.array(leading, np.int64)[:, None]
-        slots[self.inputs + 1 - BLOCK_BITS : self.inputs + 1] = self.counting
-        target = np.frombuffer(buffer, np.int64)
-        _sweep(self.code.steps, self.code.outputs, self.digits, memory, target, stride // 8)
+        fixed = b"".join(bytes([0xFF * bit]) * _SLOT_BYTES for bit in leading)
+        self._kernel.run(self._blocks, fixed + self._trailing, bytearray(), buffer, stride)
 
 
-class Code:
-    """A schedule as arrays."""
+class Kernel:
+    """A schedule, ready to run. Each block starts by reading the first `reads` inputs."""
 
-    def __init__(self, plan: Schedule) -> None:
-        self.steps = np.array(plan.steps, np.int32).reshape(-1, 6)
-        self.outputs = np.array(plan.outputs, np.int32)
-        self.slots = plan.slots
+    def __init__(self, order: Schedule, reads: int = 0) -> None:
+        first = ((_READ, LOW, LOW, LOW, k + 1, k) for k in range(reads))
+        last = ((_WRITE, operand, LOW, LOW, 0, k) for k, operand in enumerate(order.outputs))
+        self._steps = _int32s(chain(first, order.steps, last))
+        self._slots, self._reads, self._outputs = order.slots, reads, len(order.outputs)
 
-    def new_memory(self) -> Words:
-        """Zeroed, and starting on a cache line."""
-        words = np.zeros(self.slots * _WORDS + VECTOR_WORDS, np.int64)
-        return words[-words.ctypes.data % 64 // 8 :][: self.slots * _WORDS]
+    def run_packed(self, patterns: memoryview, size: int) -> bytearray:
+        """Packed inputs of `size` bytes each in, packed outputs out. They fill whole blocks."""
+        result = bytearray(self._outputs * size)
+        blocks = _int32s(Block(0, number) for number in range(size // _SLOT_BYTES))
+        self.run(blocks, b"", patterns, result, size)
+        return result
 
-    def run_packed(self, patterns: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Inputs × bytes in, outputs × bytes out. The bytes must fill whole blocks."""
-        words = patterns.view(np.int64)
-        result = np.empty((len(self.outputs), words.shape[1]), np.int64)
-        _run_patterns(self.steps, self.outputs, words, self.new_memory(), result.reshape(-1))
-        return result.view(np.uint8)
-
-
-@compiled
-def _sweep(
-    steps: Indices, outputs: Indices, digits: Words, memory: Words, target: Words, stride: int
-) -> None:
-    start = restart = 0
-    for count in range(1 << digits.shape[1]):
-        digit = 0
-        while count and count % (1 << digit) == 0:
-            slot, restart = digits[0, digit], digits[1, digit]
-            _copy(memory, slot * _WORDS, memory, slot * _WORDS, 1)
-            start ^= digits[2, digit]
-            digit += 1
-        _run_block(steps[restart:], outputs, memory, target, start, stride)
+    def run(
+        self, blocks: array[int], inputs: bytes, source: Buffer, target: Buffer, stride: int
+    ) -> None:
+        """`inputs` fills the first slots. Signal k of `source` or `target` is at k * stride."""
+        size = len(blocks) // 2 * _SLOT_BYTES
+        for buffer, count in ((source, self._reads), (target, self._outputs)):
+            assert not count or memoryview(buffer).nbytes >= (count - 1) * stride + size
+        memory = bytearray(self._slots * _SLOT_BYTES + VECTOR_BYTES)
+        start = -address_of(memory) % VECTOR_BYTES  # A vector must not straddle two cache lines.
+        memory[start + _SLOT_BYTES : start + _SLOT_BYTES + len(inputs)] = inputs
+        places = address_of(memory) + start, address_of(source), address_of(target)
+        _run_blocks(*_span(blocks), *_span(self._steps), *places, stride)
 
 
 @compiled
-def _run_patterns(
-    steps: Indices, outputs: Indices, patterns: Words, memory: Words, target: Words
+def _run_blocks(
+    code: Writer,
+    blocks: Value,
+    blocks_end: Value,
+    steps: Value,
+    steps_end: Value,
+    memory: Value,
+    source: Value,
+    target: Value,
+    stride: Value,
 ) -> None:
-    inputs, stride = patterns.shape
-    for start in range(0, stride, _WORDS):
-        for k in range(inputs):
-            _copy(patterns, k * stride + start, memory, (k + 1) * _WORDS, 0)
-        _run_block(steps, outputs, memory, target, start, stride)
+    """This runs once, to write the machine code. Python's `if` and `for` leave no trace in it."""
+    with code.loop(blocks, blocks_end, _BLOCK_BYTES) as block:
+        first_step, number = code.int32s(block, 2)
+        with code.loop(steps + first_step * _STEP_BYTES, steps_end, _STEP_BYTES) as step:
+            (kind,) = code.int32s(step, 1)
+            for operation in code.cases(kind, _COMMONEST_FIRST):
+                *operands, result, last = code.int32s(step + 4, 5)
+                reads = [(memory + (x >> 1) * _SLOT_BYTES, code.spread(x & 1)) for x in operands]
+                port = last * stride + number * _SLOT_BYTES
+                result, total = memory + result * _SLOT_BYTES, memory + last * _SLOT_BYTES
+                with code.loop(0, _SLOT_BYTES, VECTOR_BYTES) as at:
+                    a, b, c = (code.load_vector(slot + at) ^ invert for slot, invert in reads)
+                    if operation == _READ:
+                        code.store_vector(result + at, code.load_vector(source + port + at))
+                    elif operation == _WRITE:
+                        code.store_vector(target + port + at, a)
+                    elif operation == ADDER:
+                        code.store_vector(result + at, operate(MAJ, a, b, c))
+                        code.store_vector(total + at, operate(XOR3, a, b, c))
+                    else:
+                        code.store_vector(result + at, operate(operation, a, b, c))
 
 
-@compiled
-def _run_block(
-    steps: Indices, outputs: Indices, memory: Words, target: Words, start: int, stride: int
-) -> None:
-    for k in range(len(steps)):
-        # Each call names a constant, so each becomes a loop with no branch in it.
-        if steps[k, 0] == AND:
-            _step(AND, steps, k, memory)
-        elif steps[k, 0] == ADDER:
-            _step(ADDER, steps, k, memory)
-        elif steps[k, 0] == XOR:
-            _step(XOR, steps, k, memory)
-        elif steps[k, 0] == MAJ:
-            _step(MAJ, steps, k, memory)
-        elif steps[k, 0] == XOR3:
-            _step(XOR3, steps, k, memory)
-        else:
-            _step(MUX, steps, k, memory)
-    for k in range(len(outputs)):
-        _copy(memory, (outputs[k] >> 1) * _WORDS, target, k * stride + start, outputs[k] & 1)
+def _int32s(records: Iterable[Iterable[int]]) -> array[int]:
+    return array("i", list(chain.from_iterable(records)))
 
 
-@register_jitable(inline="always")  # type: ignore[untyped-decorator]
-def _step(operation: int, steps: Indices, k: int, memory: Words) -> None:
-    a, b, c = steps[k, 1], steps[k, 2], steps[k, 3]
-    result, total = steps[k, 4] * _WORDS, steps[k, 5] * _WORDS
-    for word in range(0, _WORDS, VECTOR_WORDS):
-        x = load(memory, (a >> 1) * _WORDS + word) ^ spread(-(a & 1))
-        y = load(memory, (b >> 1) * _WORDS + word) ^ spread(-(b & 1))
-        z = load(memory, (c >> 1) * _WORDS + word) ^ spread(-(c & 1))
-        if operation == ADDER:
-            store(memory, result + word, operate(MAJ, x, y, z))
-            store(memory, total + word, operate(XOR3, x, y, z))
-        else:
-            store(memory, result + word, operate(operation, x, y, z))
-
-
-@register_jitable  # type: ignore[untyped-decorator]
-def _copy(source: Words, start: int, target: Words, to: int, invert: int) -> None:
-    for word in range(0, _WORDS, VECTOR_WORDS):
-        store(target, to + word, load(source, start + word) ^ spread(-invert))
+def _span(numbers: array[int]) -> tuple[int, int]:
+    start, count = numbers.buffer_info()
+    return start, start + count * numbers.itemsize

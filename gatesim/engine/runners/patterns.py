@@ -1,6 +1,7 @@
 """Running a program on given rows, with whichever runner is quicker."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,15 +44,18 @@ def run_rows(program: Program, rows: Bytes, progress: Progress = unreported) -> 
 
 
 def _runner(program: Program, compiled: bool) -> Callable[[Bytes], Bytes]:
-    plan = schedule(program)
+    order = schedule(program)
     if compiled:
-        from gatesim.engine.runners.kernel import Code
+        from gatesim.engine.runners.kernel import Kernel
 
-        return Code(plan).run_packed
+        run_packed = Kernel(order, program.inputs).run_packed
+    else:
+        run_packed = partial(integers.run_packed, order, program.inputs)
 
     def run(patterns: Bytes) -> Bytes:
-        packed = integers.run_packed(plan, map(bytes, patterns), patterns.shape[1])
-        return np.frombuffer(packed, np.uint8).reshape(len(plan.outputs), patterns.shape[1])
+        size = patterns.shape[1]
+        packed = run_packed(patterns.reshape(-1).data, size)
+        return np.frombuffer(packed, np.uint8).reshape(len(order.outputs), size)
 
     return run
 

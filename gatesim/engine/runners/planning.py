@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 # Rough seconds on a current desktop core. Only their ratios matter much.
 _INTEGER_GATE_ROW, _INTEGER_PORT_ROW = 1.3e-11, 1e-10
 _KERNEL_GATE_ROW, _KERNEL_PORT_ROW = 2e-12, 2e-11
-_NUMBA_IMPORT, _KERNEL_SET_UP = 0.45, 0.002
+_KERNEL_COMPILE, _KERNEL_SET_UP = 0.06, 0.002
 _RECOVERY_GATE = 2e-5
 _RECOVERY_SAVES = 0.3
 _LOWER_ADDER = 1e-5
@@ -38,7 +38,9 @@ class Plan(NamedTuple):
 def plan(program: Program, rows: int, ports: int) -> Plan:
     """The quickest way to run so many rows, when `ports` signals a row go in or out."""
     gates, count, threads = len(program.gates), float(min(rows, 2**200)), cores()
-    start_up = _KERNEL_SET_UP + _NUMBA_IMPORT * ("gatesim.engine.runners.kernel" not in sys.modules)
+    start_up = _KERNEL_SET_UP + _KERNEL_COMPILE * (
+        "gatesim.engine.runners.kernel" not in sys.modules
+    )
     options = []
     for recover in (False, True):
         left, before = gates * (1 - recover * _RECOVERY_SAVES), recover * gates * _RECOVERY_GATE

@@ -4,6 +4,9 @@ A chunk of rows is run block by block. Between blocks only the swept inputs chan
 as the digits of a counter do: the fastest in every block, the next in every second one. Steps are
 sorted by the fastest input that they depend on, so a block runs only a tail of the list. The input
 with the fewest dependants is made the fastest.
+
+The steps do the counting too. Those that depend on a swept input come after one that inverts it, so
+swept inputs must start high.
 """
 
 from bisect import bisect_left
@@ -11,7 +14,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gatesim.engine.boolean.program import AND, LOW, MAJ, XOR, XOR3, Program
+from gatesim.engine.boolean.program import (
+    AND,
+    HIGH,
+    LOW,
+    MAJ,
+    XOR,
+    XOR3,
+    Program,
+    literal_of,
+    translated,
+)
 
 ADDER = 5
 """A step that is a MAJ and an XOR3 at once."""
@@ -23,19 +36,23 @@ An operand is twice a slot, plus 1 to invert it. Slot 0 is low; slots 1 to n are
 """
 
 
+class Block(NamedTuple):
+    first_step: int
+    number: int
+    """Its place among the blocks of a chunk."""
+
+
 class Schedule(NamedTuple):
     steps: list[Step]
     slots: int
     outputs: list[int]
     """An operand for each output."""
-    swept: list[int]
-    """The slots of the swept inputs, fastest first."""
-    restarts: list[int]
-    """For each swept input, the first step to run again when it and all faster ones change."""
+    blocks: list[Block]
+    """In the order in which they must run."""
 
 
 def schedule(program: Program, swept: Sequence[int] = ()) -> Schedule:
-    """`swept` lists the variables of the inputs that will change between blocks."""
+    """`swept` lists the variables of the adjacent inputs that will change between blocks."""
     fastest_first, stages = _stages(program, swept)
     order = sorted(range(program.first_gate, len(stages)), key=stages.__getitem__)
     jobs = _pair_adders(program, order)
@@ -56,10 +73,14 @@ def schedule(program: Program, swept: Sequence[int] = ()) -> Schedule:
         if total:
             where[total] = 2 * sum_slot + ((a ^ b ^ c) & 1)
         steps.append((operation, x, y, z, slot, sum_slot))
-    step_stages = [stages[job[4]] for job in jobs]
-    restarts = [bisect_left(step_stages, stage) for stage in range(len(swept), 0, -1)]
-    outputs = [where[literal >> 1] ^ literal & 1 for literal in program.outputs]
-    return Schedule(steps, slots, outputs, fastest_first, restarts)
+    step_stages = [stages[result] for *_, result, _ in jobs]
+    blocks = [Block(0, 0)]
+    for variable in fastest_first:
+        start, jump = bisect_left(step_stages, stages[variable]), 1 << swept[-1] - variable
+        steps.insert(start, (XOR, literal_of(variable), HIGH, LOW, variable, 0))
+        start += stages[variable] - 1  # The slower inputs' steps have yet to go in before it.
+        blocks += [Block(start, jump), *(Block(s, number + jump) for s, number in blocks[1:])]
+    return Schedule(steps, slots, [translated(x, where) for x in program.outputs], blocks)
 
 
 def _stages(program: Program, swept: Sequence[int]) -> tuple[list[int], list[int]]:

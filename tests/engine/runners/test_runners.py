@@ -1,6 +1,8 @@
 """Both runners, at block edges and on any number of threads, against the plain evaluator."""
 
 import random
+import subprocess
+import sys
 from itertools import product
 
 import numpy as np
@@ -96,3 +98,15 @@ def test_given_rows(runner, count, inputs):
 def test_given_rows_must_be_bits(runner):
     with pytest.raises(ValueError, match="other than 0 and 1"):
         run_rows(Logic(2).program([2]), np.array([[0, 1], [2, 0]], np.uint8))
+
+
+def test_a_circuit_with_no_ports_runs(runner):
+    assert run_rows(Logic(0).program([1]), np.empty((3, 0), np.uint8)).tolist() == [[1]] * 3
+    assert run_rows(Logic(2).program([]), np.ones((3, 2), np.uint8)).shape == (3, 0)
+
+
+def test_the_kernel_needs_neither_numba_nor_numpy():
+    script = "import gatesim.engine.runners.kernel, sys; print(*sys.modules)"
+    assert {b"numba", b"numpy"}.isdisjoint(
+        subprocess.check_output([sys.executable, "-c", script]).split()
+    )
