@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,10 +16,12 @@ from gatesim.engine.runners.planning import repays_lowering
 from gatesim.model.assignments import some_inputs
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, counted, listing
+from gatesim.model.graph import Graph
 from gatesim.model.numbers import exact
 from gatesim.model.progress import Progress, unreported
 
 _SLAB_VALUES = 2**20
+_rows_seen = WeakKeyDictionary[Graph, int]()
 
 
 def predict(circuit: Circuit, rows: ArrayLike, *, progress: Progress = unreported) -> Array:
@@ -29,8 +32,10 @@ def predict(circuit: Circuit, rows: ArrayLike, *, progress: Progress = unreporte
     matched by name. True and False are an input's high and low.
     """
     array = _as_array(circuit, rows)
+    # Rows may come a block at a time, so lowering is weighed against all that have come so far.
+    seen = _rows_seen[circuit.graph] = _rows_seen.get(circuit.graph, 0) + len(array)
     signals = list(circuit.output_signals.values())
-    program = repays_lowering(circuit, signals, len(array)) and boolean_program(circuit)
+    program = repays_lowering(circuit, signals, seen) and boolean_program(circuit)
     bits_only = all(circuit.kinds[name] == "bit" for name in circuit.inputs)
     if program and bits_only and array.dtype.kind in "biu" and array.itemsize == 1:
         try:  # The runner checks the values as it packs them, which saves a pass.

@@ -45,8 +45,8 @@ Column = Array | Decimals | Number
 class Signal(NamedTuple):
     """On each row the signal is within `error` of `values / scale`, and `values` within `bound`.
 
-    An exact signal has no error, and its values are whole floats or, if too large for that, Python
-    numbers. Any other has a scale of 1.
+    An exact signal has no error, and its values are whole: NumPy's integers or floats or, if too
+    large for a float, Python's numbers. Any other has a scale of 1.
     """
 
     values: Array
@@ -58,7 +58,7 @@ class Signal(NamedTuple):
         """The values; for an exact signal, the nearest floats."""
         if self.values.dtype == object or self.scale > EXACT_BELOW:
             return np.array([as_float(number) for number in self.numbers().tolist()])
-        return self.values if self.scale == 1 else self.values / self.scale
+        return np.asarray(self.values, float) if self.scale == 1 else self.values / self.scale
 
     def numbers(self) -> Array:
         """An exact signal as integers, or as objects if it has fractions or huge numbers."""
@@ -124,9 +124,9 @@ def input_signal(column: Column, rows: int, strict: bool) -> Signal:
         one = _exactly([column])
         return one._replace(values=np.repeat(one.values, rows))
     if column.dtype.kind in "biu":
+        if (bound := largest(column)) < EXACT_BELOW:
+            return Signal(column, 1, bound)
         floats = column.astype(np.float64)
-        if (bound := largest(floats)) < EXACT_BELOW:
-            return Signal(floats, 1, bound)
     elif column.dtype.kind == "f" and column.itemsize <= 8:
         floats = np.ascontiguousarray(column)
         if short := _short_decimals(floats):
@@ -142,7 +142,7 @@ def input_signal(column: Column, rows: int, strict: bool) -> Signal:
 
 
 def largest(values: Array) -> float:
-    return float(max(values.max(), -values.min()))
+    return max(float(values.max()), -float(values.min()))
 
 
 def from_floats(floats: Array) -> Signal:

@@ -24,6 +24,8 @@ from gatesim.model.numbers import as_float, as_integers
 
 _ACCURACY = 1e-7
 """The most that a sum may lose to cancellation, relative to its size if that is above 1."""
+_SINGLE_EXACT_BELOW = 2.0**23
+"""As EXACT_BELOW for single precision, which is twice as fast."""
 
 
 class Sums(NamedTuple):
@@ -90,8 +92,11 @@ class Stage:
         factors = [*(scale // source.scale for source in sources), scale]
         matrix = floats * [as_float(factor) for factor in factors]
         bounds = np.array([*(source.bound for source in sources), 1])
-        if (abs(matrix) @ bounds).max() < EXACT_BELOW and bounds.max() < EXACT_BELOW:
-            return Sums(_product(matrix, [s.values for s in sources], rows), scale * weight_scale)
+        reach = np.max([(abs(matrix) @ bounds).max(), bounds.max(), abs(matrix).max()])
+        if reach < EXACT_BELOW:
+            matrix = matrix.astype(np.float32) if reach < _SINGLE_EXACT_BELOW else matrix
+            totals = _product(matrix, [source.values for source in sources], rows)
+            return Sums(totals.astype(np.float64, copy=False), scale * weight_scale)
         if not strict:
             return self._rough_sums(sources, rows)
         matrix = objects * np.array(factors, object)
@@ -126,7 +131,7 @@ class Stage:
             doubt |= ~(abs(totals) > sums.errors[:, None]).all(axis=0)
         elif self._fires_on_tie.any():
             fires |= (totals == 0) & self._fires_on_tie
-        values = fires.astype(np.float64) if self.activation == "step" else 2.0 * fires - 1
+        values = fires.view(np.int8) if self.activation == "step" else 2 * fires.view(np.int8) - 1
         return [Signal(row, 1, 1.0) for row in values]
 
     def _rough_outputs(self, sums: Sums, doubt: Array) -> list[Signal]:

@@ -1,7 +1,7 @@
 """Running a program on given rows, with whichever runner is quicker."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ def run_rows(program: Program, rows: Bytes, progress: Progress = unreported) -> 
     ports = program.inputs + len(program.outputs)
     plan = planning.plan(program, len(rows), ports)
     with collector_paused():
-        run_packed = _runner(recover(program) if plan.recover else program, plan.compiled)
+        run_packed = _runner(program, plan.recover, plan.compiled)
     most = min(_PIECE_BYTES // max(1, ports), int(_PIECE_SECONDS / plan.row_seconds))
     piece = max(1, most // _BLOCK_ROWS) * _BLOCK_ROWS
     result = np.empty((len(rows), len(program.outputs)), np.uint8)
@@ -43,8 +43,10 @@ def run_rows(program: Program, rows: Bytes, progress: Progress = unreported) -> 
     return result
 
 
-def _runner(program: Program, compiled: bool) -> Callable[[Bytes], Bytes]:
-    order = schedule(program)
+@lru_cache(maxsize=2)
+def _runner(program: Program, recovers: bool, compiled: bool) -> Callable[[Bytes], Bytes]:
+    """Kept, since a file's rows arrive a block at a time."""
+    order = schedule(recover(program) if recovers else program)
     if compiled:
         from gatesim.engine.runners.kernel import Kernel
 

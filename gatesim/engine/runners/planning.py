@@ -4,12 +4,13 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from gatesim.engine.boolean.program import Program
 from gatesim.model.circuit import Circuit
-from gatesim.model.graph import raw_tables
+from gatesim.model.graph import Graph
+from gatesim.model.numbers import Number, as_integers
 from gatesim.model.waiting import wait_for
 
 Item = TypeVar("Item")
@@ -22,7 +23,7 @@ _KERNEL_COMPILE, _KERNEL_SET_UP = 0.06, 0.002
 _RECOVERY_GATE = 2e-5
 _RECOVERY_SAVES = 0.3
 _LOWER_ADDER = 1e-5
-_NUMPY_IMPORT, _MATRIX_SET_UP, _MATRIX_SIGNAL_ROW, _MATRIX_EDGE_ROW = 0.1, 5e-5, 3e-9, 5e-11
+_NUMPY_IMPORT, _MATRIX_SET_UP, _MATRIX_SIGNAL_ROW, _MATRIX_EDGE_ROW = 0.1, 5e-5, 2e-9, 3e-11
 _NARROW = 8
 
 
@@ -54,23 +55,42 @@ def plan(program: Program, rows: int, ports: int) -> Plan:
 def repays_lowering(circuit: Circuit, signals: Sequence[str], rows: int) -> bool:
     """Whether the signals can be lowered in less time than matrix products take on so many rows.
 
-    A weight of many digits becomes many adders, so wide layers on few rows are better left as they
-    are.
+    Each weight of a wide neuron becomes an adder, or several if it has many digits. So wide layers
+    on few rows are better left as they are.
     """
-    _, sources, _ = raw_tables(circuit.graph)
-    if max(map(len, sources.values()), default=0) <= _NARROW:
+    size = _wide_size(circuit.graph, tuple(signals))
+    if size is None:
         return True
-    cone = [sources[name] for name in circuit.cone(signals)]
-    adders = 0.0
-    for edges in (edges for edges in cone if len(edges) > _NARROW):
-        sample = islice(edges.values(), _NARROW)
-        bits = max(max(map(abs, edge["weight"].as_integer_ratio())).bit_length() for edge in sample)
-        adders += len(edges) * (bits - 1) / 3
-    gathered = sum(map(len, {tuple(edges) for edges in cone}))
-    row = (gathered + len(cone)) * _MATRIX_SIGNAL_ROW + sum(map(len, cone)) * _MATRIX_EDGE_ROW
-    return (
-        adders * _LOWER_ADDER < _NUMPY_IMPORT + len(cone) * _MATRIX_SET_UP + min(rows, 2**99) * row
-    )
+    count = min(rows, 2**99)
+    matrix_row = size.moved * _MATRIX_SIGNAL_ROW + size.edges * _MATRIX_EDGE_ROW
+    by_matrices = _NUMPY_IMPORT + size.neurons * _MATRIX_SET_UP + count * matrix_row
+    return size.adders * (_LOWER_ADDER + count * _KERNEL_GATE_ROW) < by_matrices
+
+
+class _Size(NamedTuple):
+    neurons: int
+    edges: int
+    moved: int
+    """The signals that go into and out of matrix products."""
+    adders: float
+
+
+@lru_cache(maxsize=8)
+def _wide_size(graph: Graph, signals: Sequence[str]) -> _Size | None:
+    """The size of the signals' cone, unless every neuron is narrow and so cheap to lower."""
+    if max((count for _, count in graph.in_degree), default=0) <= _NARROW:
+        return None
+    circuit = Circuit(graph)
+    cone = [neuron.weights for neuron in circuit.neurons(circuit.cone(signals))]
+    moved = len(cone) + sum(map(len, set(map(tuple, cone))))
+    adders = sum(_adders(weights.values()) for weights in cone if len(weights) > _NARROW)
+    return _Size(len(cone), sum(map(len, cone)), moved, adders)
+
+
+def _adders(weights: Iterable[Number]) -> float:
+    """About a third of a whole weight's signed binary digits are not 0."""
+    whole, _ = as_integers(weight for weight in weights if weight)
+    return len(whole) * max(1, max(map(abs, whole), default=0).bit_length() / 3)
 
 
 def cores() -> int:
