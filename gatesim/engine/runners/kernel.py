@@ -11,8 +11,15 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from gatesim.engine.boolean.program import AND, LOW, MAJ, MUX, XOR, XOR3, Program, operate
-from gatesim.engine.machine_code import VECTOR_BYTES, Buffer, Value, Writer, address_of, compiled
 from gatesim.engine.rows import BLOCK_BITS, counting_patterns
+from gatesim.engine.runners.machine_code import (
+    VECTOR_BYTES,
+    Buffer,
+    Value,
+    Writer,
+    address_of,
+    compiled,
+)
 from gatesim.engine.runners.schedule import ADDER, Block, Schedule, schedule
 
 _SLOT_BYTES = 2**BLOCK_BITS // 8
