@@ -32,6 +32,7 @@ def add_columns(logic: Logic, columns: Sequence[Sequence[int]]) -> list[int]:
         given = columns[len(bits)] if len(bits) < len(columns) else ()
         column, carries = [entry(literal) for literal in given if literal != LOW] + carries, []
         heapify(column)
+        logic.tick()
         while len(column) > 1:
             (_, _, a), (speed, depth, b) = heappop(column), heappop(column)
             speed, depth, c = heappop(column) if column else (speed, depth, LOW)

@@ -1,6 +1,6 @@
 """From neurons to a Boolean program. This is where "when does it fire" is decided."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from gatesim.engine.boolean.program import Logic, Program
@@ -81,7 +81,8 @@ def lower_into(
 ) -> dict[str, int]:
     """Add the cones of `signals` to `logic`, given a literal for each input that is not `fixed`.
 
-    Gives a literal for every signal in those cones.
+    `inputs` may hold neurons too, whose cones then end there. Gives a literal for every signal in
+    the cones.
     """
     kinds, fixed = circuit.kinds, fixed or {}
     if name := first_non_boolean(circuit, signals, fixed):
@@ -95,7 +96,8 @@ def lower_into(
     nodes, sources, _ = raw_tables(circuit.graph)
     plain = not fixed and {"bit", "step"} >= set(kinds.values())
     with collector_paused():
-        for name in circuit.cone(signals):
+        for name in _unknown_neurons(circuit, signals, literals):
+            logic.tick()
             edges = sources[name]
             operands = [literals[source] for source in edges]
             if plain and len(edges) <= _WIDEST_TEMPLATE:
@@ -108,6 +110,18 @@ def lower_into(
                 terms = [(weight, literals[source]) for source, weight in weights.items()]
                 literals[name] = at_least(logic, terms, least)
     return literals
+
+
+def _unknown_neurons(circuit: Circuit, signals: Sequence[str], known: Collection[str]) -> list[str]:
+    """The cone of the signals, as far back as those that are known."""
+    cone = circuit.cone(signals)
+    if not any(name in known for name in cone):
+        return cone
+    needed = set(signals).difference(known)
+    for name in reversed(cone):
+        if name in needed:
+            needed.update(source for source in circuit.graph.pred[name] if source not in known)
+    return [name for name in cone if name in needed]
 
 
 def _template(form: IntegerForm) -> Program:

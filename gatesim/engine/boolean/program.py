@@ -7,7 +7,7 @@ below name the arithmetic on literals. Loops over every gate spell it out, since
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, Self, TypeVar
 
@@ -126,9 +126,13 @@ def cut_out(program: Program, cone: Cone, outputs: Iterable[int] = ()) -> Progra
 
 
 class Logic:
-    """A program under construction. It folds constants, and never makes the same gate twice."""
+    """A program under construction. It folds constants, and never makes the same gate twice.
 
-    def __init__(self, inputs: int) -> None:
+    Long constructions call `tick` many times a second. It may raise, to give up at a deadline.
+    """
+
+    def __init__(self, inputs: int, tick: Callable[[], object] = lambda: None) -> None:
+        self.tick = tick
         self.inputs = tuple(map(literal_of, range(1, inputs + 1)))
         """The literals of the inputs."""
         self.gates: list[Gate] = []

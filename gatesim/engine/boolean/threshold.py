@@ -125,6 +125,7 @@ def _adder_tree(logic: Logic, weights: Sequence[int], literals: Sequence[int], l
     constant = 2**top - least
     columns: list[list[int]] = [[] for _ in range(top + 2)]
     for weight, literal in zip(weights, literals, strict=True):
+        logic.tick()
         for place, negative in _signed_digits(weight):
             columns[place].append(inverted_if(literal, negative))
             constant -= negative << place

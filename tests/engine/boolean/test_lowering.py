@@ -4,8 +4,9 @@ from itertools import compress, product
 import pytest
 from random_circuits import plain_bits, random_circuit
 
-from gatesim.engine.boolean.lowering import lower
-from gatesim.engine.boolean.program import MAJ, Logic
+import gatesim
+from gatesim.engine.boolean.lowering import lower, lower_into
+from gatesim.engine.boolean.program import HIGH, MAJ, Logic
 from gatesim.engine.boolean.recovery import recover
 from gatesim.engine.boolean.threshold import at_least
 from gatesim.engine.runners.exhaustive import truth_integers
@@ -58,6 +59,24 @@ def test_recovery_finds_a_full_adder_made_of_ands():
     program = recover(logic.program([xor(xor(a, b), c), carry]))
     assert truth_integers(program) == [0b10010110, 0b11101000]
     assert [step[0] for step in schedule(program).steps] == [ADDER]
+
+
+def test_a_tick_can_stop_one_huge_neuron():
+    logic = Logic(300, tick=lambda: 1 / (len(logic.gates) < 2000))
+    weights = ", ".join(f"1/{k}" for k in range(1, 301))
+    node = f"{{inputs: [x1..x300], weights: [{weights}], threshold: 3}}"
+    circuit = gatesim.loads(f"inputs: [x1..x300]\nnodes: {{y: {node}}}")
+    with pytest.raises(ZeroDivisionError):
+        lower_into(logic, circuit, dict(zip(circuit.inputs, logic.inputs, strict=True)), ["y"])
+    assert len(logic.gates) < 3000
+
+
+def test_a_cone_ends_at_a_neuron_that_is_given():
+    circuit = gatesim.loads("inputs: [a, b, c]\nnodes: {p: a xor b, q: not p, y: q and c}")
+    logic = Logic(3)
+    known = dict(zip("abc", logic.inputs, strict=True)) | {"q": HIGH}
+    assert lower_into(logic, circuit, known, ["y"]) == known | {"y": known["c"]}
+    assert not logic.gates
 
 
 @pytest.mark.parametrize("seed", range(60))
