@@ -19,7 +19,7 @@ from gatesim.engine.rows import counting_patterns, row_bits
 from gatesim.engine.runners.exhaustive import seconds_to_run, truth_integers
 from gatesim.engine.runners.integers import simulate_outputs
 from gatesim.model.circuit import Circuit
-from gatesim.synthesis.clock import Clock
+from gatesim.model.clock import Clock
 from gatesim.synthesis.mapping.identify import all_rows, levels_of, table_of
 from gatesim.synthesis.network import Network
 from gatesim.synthesis.weights import Levels, Rows

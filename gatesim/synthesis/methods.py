@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gatesim.model.circuit import Circuit
+from gatesim.model.clock import Clock, OutOfTime, share
 from gatesim.model.errors import Note
 from gatesim.model.progress import Progress, unreported
 from gatesim.synthesis.circuits import as_network, computed_outputs
-from gatesim.synthesis.clock import Clock, OutOfTime, share
 from gatesim.synthesis.exact.single import Attempt, single_neuron
 from gatesim.synthesis.exact.small import minimised
 from gatesim.synthesis.exact.symmetric import symmetric_network

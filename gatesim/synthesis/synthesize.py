@@ -12,11 +12,11 @@ from gatesim.data.roles import Chosen
 from gatesim.data.spec import load_spec
 from gatesim.formats.files import FilePath
 from gatesim.model.circuit import Circuit
+from gatesim.model.clock import OutOfTime, share
 from gatesim.model.errors import CircuitError
 from gatesim.model.memory import collector_paused
 from gatesim.model.progress import Progress, unreported
 from gatesim.synthesis.circuits import as_circuit, computed_outputs, meets
-from gatesim.synthesis.clock import OutOfTime, share
 from gatesim.synthesis.exact.refutation import Refutation, refutation
 from gatesim.synthesis.function import Function
 from gatesim.synthesis.methods import Found, Job, fewest, one_each

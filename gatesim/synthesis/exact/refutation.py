@@ -8,10 +8,10 @@ import numpy as np
 
 from gatesim.engine.boolean.program import Logic
 from gatesim.model.circuit import Circuit
+from gatesim.model.clock import Clock, OutOfTime
 from gatesim.model.neuron import LEVELS
 from gatesim.solvers.linear_program import LinearProgram
 from gatesim.solvers.separability import Conflict, separate
-from gatesim.synthesis.clock import Clock, OutOfTime
 from gatesim.synthesis.exact.single import Attempt
 from gatesim.synthesis.function import TABLE_INPUTS, Function, high_row
 from gatesim.synthesis.weights import Levels, Rows

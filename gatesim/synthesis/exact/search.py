@@ -14,8 +14,8 @@ import numpy as np
 from pysat.card import CardEnc
 from pysat.solvers import Glucose4
 
+from gatesim.model.clock import Clock, OutOfTime
 from gatesim.solvers.separability import Conflict, Separation, separate
-from gatesim.synthesis.clock import Clock, OutOfTime
 from gatesim.synthesis.function import Table
 from gatesim.synthesis.network import Bounds, Network, Threshold
 from gatesim.synthesis.weights import Levels, Rows, lightest

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gatesim.model.clock import Clock, OutOfTime
 from gatesim.model.errors import Note
 from gatesim.solvers.linear_program import least_of
-from gatesim.synthesis.clock import Clock, OutOfTime
 from gatesim.synthesis.function import TABLE_INPUTS, Function
 from gatesim.synthesis.network import Bounds, Network, Threshold
 from gatesim.synthesis.weights import Fit, Levels, Rows, light, lightest

@@ -1,6 +1,6 @@
 """The fewest neurons for a function of few inputs, and the proof that they are fewest."""
 
-from gatesim.synthesis.clock import Clock, OutOfTime
+from gatesim.model.clock import Clock, OutOfTime
 from gatesim.synthesis.exact.search import network_of
 from gatesim.synthesis.function import Table
 from gatesim.synthesis.network import Bounds, Network, swept

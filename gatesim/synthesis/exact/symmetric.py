@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from gatesim.synthesis.clock import Clock, OutOfTime
+from gatesim.model.clock import Clock, OutOfTime
 from gatesim.synthesis.exact.search import network_of
 from gatesim.synthesis.function import SMALL_INPUTS, TABLE_INPUTS, Function, Table
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept

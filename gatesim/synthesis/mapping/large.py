@@ -2,8 +2,8 @@
 
 from gatesim.engine.boolean.program import Program
 from gatesim.engine.boolean.recovery import recover
+from gatesim.model.clock import share
 from gatesim.model.progress import Progress
-from gatesim.synthesis.clock import share
 from gatesim.synthesis.function import SMALL_INPUTS, Function
 from gatesim.synthesis.mapping.collapsing import collapsed, flattened
 from gatesim.synthesis.mapping.cover import mapped

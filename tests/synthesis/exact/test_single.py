@@ -16,8 +16,8 @@ from random_circuits import plain_bits
 
 import gatesim
 from gatesim.engine.exact import trace
+from gatesim.model.clock import OutOfTime
 from gatesim.solvers.linear_program import LinearProgram
-from gatesim.synthesis.clock import OutOfTime
 from gatesim.synthesis.exact.refutation import refutation
 from gatesim.synthesis.exact.single import Attempt
 from gatesim.synthesis.function import Function
