@@ -14,6 +14,7 @@ from gatesim.cli.options import (
     open_data,
     output_option,
     set_option,
+    theme_option,
     target_option,
 )
 from gatesim.cli.output import choose_format, emit_picture
@@ -37,6 +38,7 @@ from gatesim.plots.figure import FORMATS
 @click.option(
     "--cone", multiple=True, metavar="OUTPUT", help="Plot only this output or neuron. Repeatable."
 )
+@theme_option
 def command(
     source: str | None,
     formula: str | None,
@@ -49,6 +51,7 @@ def command(
     drop_missing: bool,
     settings: dict[str, str],
     cone: tuple[str, ...],
+    theme: str | None,
 ) -> None:
     """Plot decision regions over two inputs.
 
@@ -75,6 +78,7 @@ def command(
         drop_missing=drop_missing,
         fixed=settings,
         cone=cone,
+        theme=theme,
     )
     # The suffix keeps it from replacing the diagram that `draw` writes.
     emit_picture(picture.render(chosen), chosen, output, f"{default_stem(source)}-plot")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatesim.formats.files import FilePath, write_file
 from gatesim.formats.signature import signed
@@ -19,15 +19,50 @@ if TYPE_CHECKING:
 FORMATS = ("svg", "png", "pdf")
 TRAINING_FORMATS = (*FORMATS, "gif")
 
-INK, FAINT_INK = "#222222", "#777777"
+
+class Palette(NamedTuple):
+    """The colours of a theme."""
+
+    paper: str
+    ink: str
+    quiet: str
+    classes: Sequence[str]
+    """For the points of each class in turn, and for curves."""
+    scale: Sequence[str]
+    """From low numbers to high ones. A line of ink shows well on all of it."""
+    regions: Sequence[str] = ()
+    """For each class's region. By default, a tint of its points."""
+
+    def of_class(self, number: int) -> str:
+        return self.classes[number % len(self.classes)]
+
+    def of_region(self, number: int) -> str:
+        from matplotlib.colors import to_hex, to_rgba_array
+
+        if self.regions:
+            return self.regions[number % len(self.regions)]
+        paper, colour = to_rgba_array([self.paper, self.of_class(number)])
+        return to_hex(paper + _TINT * (colour - paper))
+
+
+_TINT = 0.24
 # Okabe and Ito's palette and three of Paul Tol's, all made for colour-blind readers.
-COLOURS = (
-    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9"),
-    *("#D55E00", "#999933", "#332288", "#882255", "#777777"),
-)
+_ON_WHITE = "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #999933 #332288 #882255 #777777"
+_ON_BLACK = "#56B4E9 #E69F00 #009E73 #CC79A7 #F0E442 #D55E00 #999933 #88CCEE #AA4499 #BBBBBB"
+_GREYS = ("#ffffff", "#d4d4d4", "#eeeeee", "#b8b8b8")
+PALETTES = {
+    "light": Palette(
+        "#ffffff", "#222222", "#777777", _ON_WHITE.split(), ("#fdfbe4", "#a5dcb8", "#3f9fd0")
+    ),
+    "dark": Palette(
+        "#14181f", "#e9edf2", "#8a94a0", _ON_BLACK.split(), ("#1b2038", "#1d5a70", "#2f9160")
+    ),
+    "print": Palette(
+        "#ffffff", "#000000", "#000000", ("#ffffff", "#000000"), ("#ffffff", "#999999"), _GREYS
+    ),
+}
 
 _STYLE: dict[Any, Any] = {
-    "axes.edgecolor": FAINT_INK,
     "axes.titlelocation": "left",
     "axes.titlesize": 11,
     "legend.frameon": False,
@@ -35,21 +70,23 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "svg.hashsalt": "gatesim",  # Ids are random without it.
     "text.parse_math": False,  # A name may hold dollar signs.
-    "xtick.color": FAINT_INK,
-    "xtick.labelcolor": INK,
-    "ytick.color": FAINT_INK,
-    "ytick.labelcolor": INK,
+}
+_COLOURED = {
+    "paper": ("axes.facecolor", "figure.facecolor"),
+    "ink": ("axes.labelcolor", "text.color", "xtick.labelcolor", "ytick.labelcolor"),
+    "quiet": ("axes.edgecolor", "grid.color", "xtick.color", "ytick.color"),
 }
 _UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 _FRAME_MILLISECONDS, _PAUSE_MILLISECONDS = 200, 2000
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def styled(palette: Palette) -> Iterator[None]:
     """Our own style, whatever the user's matplotlibrc says. Text takes it as it is made."""
     import matplotlib.style
 
-    with matplotlib.style.context(["default", _STYLE]):
+    colours = {key: getattr(palette, name) for name, keys in _COLOURED.items() for key in keys}
+    with matplotlib.style.context(["default", _STYLE | colours]):
         yield
 
 
@@ -64,6 +101,7 @@ class Plot:
     """`figure` is yours to adjust before saving."""
 
     figure: Figure
+    palette: Palette
     frames: Callable[[], Iterable[None]] | None = None
     """For a plot that moves: redraws the figure at each moment in turn, and ends where it began."""
 
@@ -73,7 +111,7 @@ class Plot:
 
     def render(self, format: str) -> bytes:
         stream = io.BytesIO()
-        with styled():
+        with styled(self.palette):
             if format == "gif" and self.frames:
                 self._write_gif(stream, self.frames())
             elif format in FORMATS:

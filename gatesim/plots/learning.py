@@ -11,10 +11,11 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from gatesim.data.labelled_rows import LabelledRows
 from gatesim.data.targets import Target
 from gatesim.model.circuit import Circuit
-from gatesim.plots.figure import COLOURS, INK, Plot, settle, styled
+from gatesim.plots.figure import PALETTES, Plot, settle, styled
 from gatesim.plots.plane import plane_of
 from gatesim.plots.regions import (
     MOST_PANELS,
+    Panel,
     add_legend,
     draw_regions,
     panel_figure,
@@ -23,6 +24,7 @@ from gatesim.plots.regions import (
 
 _MOST_FRAMES = 36
 _MOST_DOTS = 40
+_PALETTE = PALETTES["light"]
 
 
 class Curves(NamedTuple):
@@ -48,10 +50,10 @@ def learning_plot(
         for axes, target in zip(panels, shown, strict=True):
             assert plane
             axes.clear()
-            draw_regions(axes, state, target.answer, plane, rows, target)
+            draw_regions(Panel(axes, _PALETTE), state, target.answer, plane, rows, target)
 
     def frames() -> Iterator[None]:
-        now = curve_axes.axvline(0, color=INK, linewidth=0.8)
+        now = curve_axes.axvline(0, color=_PALETTE.ink, linewidth=0.8)
         try:
             for time in _spread(film.times):
                 draw(film.circuit_at(time))
@@ -62,12 +64,12 @@ def learning_plot(
             draw(circuit)
         yield
 
-    with styled():
+    with styled(_PALETTE):
         figure, (*panels, curve_axes) = panel_figure(len(shown) + 1)
         draw(circuit)
         _draw_curves(curve_axes, curves)
         settle(figure)
-    return Plot(figure, frames if plane else None)
+    return Plot(figure, _PALETTE, frames if plane else None)
 
 
 def _spread(times: Sequence[float]) -> list[float]:
@@ -84,9 +86,9 @@ def _draw_curves(axes: Axes, curves: Curves) -> None:
     marker = "o" if longest <= _MOST_DOTS else ""
     lines = [
         axes.plot(range(1, len(values) + 1), values, color=colour, marker=marker, ms=4)[0]
-        for values, colour in zip(curves.values.values(), cycle(COLOURS))
+        for values, colour in zip(curves.values.values(), cycle(_PALETTE.classes))
     ]
-    if 1 < len(lines) <= len(COLOURS):
+    if 1 < len(lines) <= len(_PALETTE.classes):
         add_legend(axes, list(zip(lines, map(shortened, curves.values), strict=True)))
     axes.set(title="Learning curve", xlabel="Epoch", ylabel=curves.quantity)
     axes.set_xlim(0, 1.03 * max(longest, 1))

@@ -7,10 +7,10 @@ from gatesim.data.roles import Chosen
 from gatesim.data.targets import answers, match_targets
 from gatesim.diagrams.cones import cone_outputs
 from gatesim.formats.registry import CircuitLike, as_circuit
-from gatesim.model.errors import CircuitError
-from gatesim.plots.figure import Plot, settle, styled
+from gatesim.model.errors import CircuitError, check_choice
+from gatesim.plots.figure import PALETTES, Plot, settle, styled
 from gatesim.plots.plane import plane_of
-from gatesim.plots.regions import MOST_PANELS, draw_regions, panel_figure
+from gatesim.plots.regions import MOST_PANELS, Panel, draw_regions, panel_figure
 
 
 def plot(
@@ -22,12 +22,16 @@ def plot(
     drop_missing: bool = False,
     fixed: Mapping[str, object] | None = None,
     cone: str | Iterable[str] = (),
+    theme: str | None = None,
 ) -> Plot:
     """A panel for each output, with the first layer's lines and the rows of `data` or the corners.
 
     `data` and the choice of its columns are as for `train`. All but two inputs must be `fixed`.
-    `cone` picks outputs, buses, layers or neurons to show in place of the outputs.
+    `cone` picks outputs, buses, layers or neurons to show in place of the outputs. `theme` is
+    "light", "dark" or "print".
     """
+    check_choice("theme", theme, PALETTES)
+    palette = PALETTES[theme or "light"]
     circuit = as_circuit(circuit)
     rows = None
     if data is not None:
@@ -41,9 +45,9 @@ def plot(
     if not 0 < len(shown) <= MOST_PANELS:
         message = f"a plot shows 1 to {MOST_PANELS} outputs, and {circuit.name} has {len(shown)}"
         raise CircuitError(message, fix="Choose some with --cone.")
-    with styled():
+    with styled(palette):
         figure, panels = panel_figure(len(shown))
         for axes, name in zip(panels, shown, strict=True):
-            draw_regions(axes, circuit, known[name], plane, rows, targets.get(name))
+            draw_regions(Panel(axes, palette), circuit, known[name], plane, rows, targets.get(name))
         settle(figure)
-    return Plot(figure)
+    return Plot(figure, palette)

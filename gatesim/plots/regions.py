@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from itertools import cycle, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex, to_rgb
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
@@ -24,7 +23,7 @@ from gatesim.engine.numeric.signals import Array
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LEVELS, high_above
 from gatesim.model.numbers import format_number
-from gatesim.plots.figure import COLOURS, FAINT_INK, INK
+from gatesim.plots.figure import Palette
 from gatesim.plots.plane import Line, Plane
 
 MOST_PANELS = 9
@@ -32,7 +31,6 @@ MOST_PANELS = 9
 _PANEL_INCHES = (5.8, 4.3)
 _MARKERS = "o^sDvP<X>h*"  # Shape as well as colour, for print. One more than there are colours.
 _DASHES: Sequence[Any] = ["-", (0, (5, 2.5)), (0, (0.5, 2)), (0, (6, 2, 0.5, 2)), (0, (11, 3))]
-_FAINT_LINE: dict[str, Any] = {"color": FAINT_INK, "linewidth": 0.4, "alpha": 0.5}
 _LISTED_CLASSES = 12
 _MOST_VECTOR_POINTS = 2_000
 _MOST_RINGS = 100
@@ -40,6 +38,11 @@ _LONGEST_NAME = 28
 
 Key = list[tuple[Any, str]]
 """The entries of a legend."""
+
+
+class Panel(NamedTuple):
+    axes: Axes
+    palette: Palette
 
 
 def panel_figure(count: int) -> tuple[Figure, list[Axes]]:
@@ -51,7 +54,7 @@ def panel_figure(count: int) -> tuple[Figure, list[Axes]]:
 
 
 def draw_regions(
-    axes: Axes,
+    panel: Panel,
     circuit: Circuit,
     answer: Answer,
     plane: Plane,
@@ -61,15 +64,15 @@ def draw_regions(
     x, y, values = plane.grid(circuit, answer.signals)
     points, marks, said = _points(circuit, answer, plane, rows, target)
     if answer.classes:
-        _shade_classes(axes, answer, x, y, values)
-        key = _mark_classes(axes, answer, points, marks, said)
+        _shade_classes(panel, answer, x, y, values)
+        key = _mark_classes(panel, answer, points, marks, said)
     else:
-        key = _shade_numbers(axes, x, y, values[0], points, marks)
-    key += _draw_lines(axes, plane, plane.lines(circuit, answer.signals))
-    _frame(axes, circuit, answer, plane)
+        key = _shade_numbers(panel, x, y, values[0], points, marks)
+    key += _draw_lines(panel, plane, plane.lines(circuit, answer.signals))
+    _frame(panel.axes, circuit, answer, plane)
     if key:
         beside = (1.02, 1) if answer.classes else (1.22, 1)
-        add_legend(axes, key, loc="upper left", bbox_to_anchor=beside, borderaxespad=0)
+        add_legend(panel.axes, key, loc="upper left", bbox_to_anchor=beside, borderaxespad=0)
 
 
 def add_legend(axes: Axes, key: Key, **place: Any) -> None:
@@ -99,18 +102,11 @@ def _points(
     return corners, said, said
 
 
-def _colour(number: int) -> str:
-    return COLOURS[number % len(COLOURS)]
-
-
-def _tint(number: int, strength: float = 0.22) -> str:
-    return to_hex(1 - strength * (1 - np.array(to_rgb(_colour(number)))))
-
-
-def _shade_classes(axes: Axes, answer: Answer, x: Array, y: Array, values: Array) -> None:
+def _shade_classes(panel: Panel, answer: Answer, x: Array, y: Array, values: Array) -> None:
+    axes, palette = panel
+    low, high = palette.of_region(0), palette.of_region(1)
     if answer.activation in ("sigmoid", "tanh"):  # Paler where the neuron is less sure.
-        tints = [_tint(0, 0.28), "white", _tint(1, 0.28)]
-        shades = LinearSegmentedColormap.from_list("", tints)
+        shades = LinearSegmentedColormap.from_list("", [low, palette.paper, high])
         scale, extent = Normalize(*RANGES[answer.activation]), (x[0], x[-1], y[0], y[-1])
         axes.imshow(values[0], shades, scale, aspect="auto", origin="lower", extent=extent)
         leads = [values[0] - high_above(answer.activation)]
@@ -119,49 +115,52 @@ def _shade_classes(axes: Axes, answer: Answer, x: Array, y: Array, values: Array
         second, best = np.partition(scores, -2, axis=0)[-2:] if len(scores) > 1 else (-1, 0)
         leads = [np.where(score == best, score - second, score - best) for score in scores]
         for number, lead in enumerate(leads):
-            axes.contourf(x, y, lead, [-1e-9, 1e9], colors=[_tint(number)])
+            axes.contourf(x, y, lead, [-1e-9, 1e9], colors=[palette.of_region(number)])
     else:
         leads = [values[0] - np.mean(LEVELS[answer.activation])]
-        axes.contourf(x, y, leads[0], [-2, 0, 2], colors=[_tint(0), _tint(1)])
+        axes.contourf(x, y, leads[0], [-2, 0, 2], colors=[low, high])
     for lead in leads if answer.activation not in LEVELS else ():
         if lead.min() < 0 < lead.max():
-            axes.contour(x, y, lead, [0], colors=FAINT_INK, linewidths=1)
+            axes.contour(x, y, lead, [0], colors=palette.quiet, linewidths=1)
 
 
 def _marker_area(count: int) -> float:
     return float(np.clip(600 / math.sqrt(max(count, 1)) - 8, 5, 110))
 
 
-def _mark_classes(axes: Axes, answer: Answer, points: Array, marks: Array, said: Array) -> Key:
+def _mark_classes(panel: Panel, answer: Answer, points: Array, marks: Array, said: Array) -> Key:
+    axes, palette = panel
     key: Key = []
     area, many = _marker_area(len(points)), len(points) > _MOST_VECTOR_POINTS
     for (number, name), marker in zip(enumerate(answer.classes), cycle(_MARKERS)):
-        style: dict[str, Any] = {"color": _colour(number), "marker": marker}
-        edge = 0 if many else math.sqrt(area) / 12
+        colour = palette.of_class(number)
+        style: dict[str, Any] = {"color": colour, "marker": marker}
+        is_hollow = colour == palette.paper
+        rim = palette.ink if is_hollow else palette.paper
         chosen = points[marks == number]
         axes.scatter(
             chosen[:, 0],
             chosen[:, 1],
             area * (1.5 if marker in "^v<>*" else 1),
-            ec="white",
-            lw=edge,
+            ec=rim,
+            lw=0 if many and not is_hollow else math.sqrt(area) / 12,
             zorder=4,
             rasterized=many,
             **style,
         )
-        swatch = Patch(facecolor=_tint(number), linewidth=0)
-        handle = (swatch, Line2D([], [], linestyle="", markersize=5, **style))
+        swatch = Patch(facecolor=palette.of_region(number), linewidth=0)
+        handle = (swatch, Line2D([], [], linestyle="", markersize=6, mec=rim, mew=0.6, **style))
         key.append((handle if len(points) else swatch, shortened(_class_label(answer, name))))
     if len(key) > _LISTED_CLASSES:
         key[_LISTED_CLASSES - 1 :] = [
             (Patch(visible=False), f"{len(key) - _LISTED_CLASSES + 1} more")
         ]
     if wrong := np.count_nonzero(marks != said):
-        ring = Line2D([], [], linestyle="", marker="o", ms=9, mfc="none", mec=INK, mew=0.8)
+        ring = Line2D([], [], linestyle="", marker="o", ms=9, mfc="none", mec=palette.ink, mew=0.8)
         if wrong <= _MOST_RINGS:
             missed = points[marks != said]
             axes.scatter(
-                missed[:, 0], missed[:, 1], 3.2 * area, fc="none", ec=INK, lw=0.8, zorder=5
+                missed[:, 0], missed[:, 1], 3.2 * area, fc="none", ec=palette.ink, lw=0.8, zorder=5
             )
         key.append((ring if wrong <= _MOST_RINGS else Patch(visible=False), f"{wrong:,} wrong"))
     return key
@@ -173,13 +172,14 @@ def _class_label(answer: Answer, name: str) -> str:
 
 
 def _shade_numbers(
-    axes: Axes, x: Array, y: Array, values: Array, points: Array, marks: Array
+    panel: Panel, x: Array, y: Array, values: Array, points: Array, marks: Array
 ) -> Key:
+    axes, palette = panel
     values = np.clip(values, -1e150, 1e150)
     low, high = marks.min(initial=values.min()), marks.max(initial=values.max())
     levels = MaxNLocator(12).tick_values(low, high if high > low else low + max(1, abs(low)))
     colours: dict[str, Any] = {
-        "cmap": colormaps["viridis"],
+        "cmap": LinearSegmentedColormap.from_list("", palette.scale),
         "norm": Normalize(levels[0], levels[-1]),
     }
     filled = axes.contourf(x, y, values, levels, **colours)
@@ -189,14 +189,14 @@ def _shade_numbers(
         points[:, 1],
         area,
         marks,
-        ec=INK,
+        ec=palette.ink,
         lw=0.5,
         zorder=4,
         rasterized=many,
         **colours,
     )
     for point, value in zip(points, marks, strict=True) if len(points) <= 4 else ():
-        box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
+        box = {"boxstyle": "round,pad=0.2", "facecolor": palette.paper, "linewidth": 0}
         text = f"{value:.3g}".replace("-", "−")
         axes.annotate(text, point, (9, 9), textcoords="offset points", bbox=box)
     bar = axes.figure.colorbar(filled, cax=axes.inset_axes((1.03, 0, 0.04, 1)))
@@ -204,16 +204,19 @@ def _shade_numbers(
     return []
 
 
-def _draw_lines(axes: Axes, plane: Plane, lines: Sequence[Line]) -> Key:
+def _draw_lines(panel: Panel, plane: Plane, lines: Sequence[Line]) -> Key:
     """Each line has an arrow to the side on which its neuron's sum is positive."""
+    axes, palette = panel
     seen = [(line, ends) for line in lines if (ends := plane.crossing(line)) is not None]
     if len(lines) > len(_DASHES):
+        faint: dict[str, Any] = {"color": palette.quiet, "linewidth": 0.4, "alpha": 0.5}
         for _, ends in seen:
-            axes.plot(*ends.T, **_FAINT_LINE)
-        return [(Line2D([], [], **_FAINT_LINE), f"{len(lines)} neurons")]
-    styles: dict[str, Any] = {
-        line.name: {"color": INK, "linewidth": 1.3, "linestyle": dashes, "dash_capstyle": "round"}
-        for line, dashes in zip(lines, _DASHES, strict=False)
+            axes.plot(*ends.T, **faint)
+        return [(Line2D([], [], **faint), f"{len(lines)} neurons")]
+    pen: dict[str, Any] = {"color": palette.ink, "linewidth": 1.3, "dash_capstyle": "round"}
+    arrow = {"arrowstyle": "<|-", "color": palette.ink, "shrinkA": 0, "shrinkB": 0}
+    styles = {
+        line.name: pen | {"linestyle": dashes} for line, dashes in zip(lines, _DASHES, strict=False)
     }
     for line, ends in seen:
         axes.plot(*ends.T, zorder=3, **styles[line.name])
@@ -224,7 +227,7 @@ def _draw_lines(axes: Axes, plane: Plane, lines: Sequence[Line]) -> Key:
                 ends[0] + share * (ends[1] - ends[0]),
                 xytext=12 * across / np.hypot(*across),
                 textcoords="offset points",
-                arrowprops={"arrowstyle": "<|-", "color": INK, "shrinkA": 0, "shrinkB": 0},
+                arrowprops=arrow,
                 fontsize=8,
                 zorder=6,
             ).set_in_layout(False)
