@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -35,3 +36,21 @@ def corpus():
 def tool():
     """Find another program, or skip the test."""
     return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+@pytest.fixture
+def typeset(tool, tmp_path):
+    """The text of the PDF that pdflatex makes, by default with no package, of a body."""
+
+    def run(body, preamble=""):
+        head = f"\\documentclass{{article}}{preamble}"
+        document = f"{head}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+        (tmp_path / "page.tex").write_text(document, "ascii")
+        command = [tool("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-1000:]
+        assert "Missing character" not in (tmp_path / "page.log").read_text("latin-1")
+        command = [tool("pdftotext"), "page.pdf", "-"]
+        return subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
+
+    return run

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from gatesim.cli.options import (
+    Command,
     Reading,
     circuit_argument,
     default_stem,
@@ -17,33 +18,48 @@ from gatesim.cli.output import choose_format, emit, emit_picture
 from gatesim.diagrams import DIAGRAM_FORMATS
 from gatesim.diagrams.render.themes import THEMES
 
+theme_option = click.option(
+    "--theme",
+    type=click.Choice(list(THEMES), case_sensitive=False),
+    help="The colours; light by default. print has no colour.",
+)
+_STYLE_OPTIONS = (
+    click.option("--symbolic", is_flag=True, help="Write w0, w1 and b in place of numbers."),
+    click.option(
+        "--bias",
+        type=click.Choice(["edge", "inside"], case_sensitive=False),
+        default="edge",
+        help="Draw each bias as an edge from a 1 (the default), or as a threshold in the neuron.",
+    ),
+    click.option("--expand", is_flag=True, help="Open the boxes of sub-circuits."),
+    click.option(
+        "--cone",
+        multiple=True,
+        metavar="OUTPUT",
+        help="Draw only what this depends on. Repeatable.",
+    ),
+    theme_option,
+    click.option(
+        "--digits", type=int, default=3, metavar="N", help="Round longer numbers to N decimals (3)."
+    ),
+    click.option("--force", is_flag=True, help="Draw a picture however many edges it has."),
+)
+
+
+def style_options(command: Command) -> Command:
+    """Adds the options that `draw` and `watch` pass on to `gatesim.draw`."""
+    for option in reversed(_STYLE_OPTIONS):
+        command = option(command)
+    return command
+
 
 @click.command("draw")
 @circuit_argument
 @output_option("Write to this file, or - for standard output. By default, CIRCUIT's stem + .svg.")
 @format_option(DIAGRAM_FORMATS)
-@click.option("--symbolic", is_flag=True, help="Write w0, w1 and b in place of numbers.")
 @set_option
-@click.option(
-    "--bias",
-    type=click.Choice(["edge", "inside"], case_sensitive=False),
-    default="edge",
-    help="Draw each bias as an edge from a 1 (the default), or as a threshold in the neuron.",
-)
-@click.option("--expand", is_flag=True, help="Open the boxes of sub-circuits.")
-@click.option(
-    "--cone", multiple=True, metavar="OUTPUT", help="Draw only what this depends on. Repeatable."
-)
-@click.option(
-    "--theme",
-    type=click.Choice(list(THEMES), case_sensitive=False),
-    help="The colours; light by default. print is pure black and white.",
-)
-@click.option(
-    "--digits", type=int, default=3, metavar="N", help="Round longer numbers to N decimals (3)."
-)
+@style_options
 @click.option("--dpi", type=int, metavar="N", help="Dots per inch of a PNG (200).")
-@click.option("--force", is_flag=True, help="Draw a picture however many edges it has.")
 def command(
     source: str | None,
     formula: str | None,
@@ -63,6 +79,7 @@ def command(
       gatesim draw xor
       gatesim draw xor --set x0=1 x1=0 -o row.png
       gatesim draw xor --theme print --bias inside -o xor.pdf
+      gatesim draw xor -o xor.tex
       gatesim draw xor -o xor.html
     """
     from gatesim.diagrams.diagram import draw

@@ -2,6 +2,7 @@
 
 import click
 
+from gatesim.cli.draw import theme_option
 from gatesim.cli.options import (
     Reading,
     circuit_argument,
@@ -14,7 +15,6 @@ from gatesim.cli.options import (
     open_data,
     output_option,
     set_option,
-    theme_option,
     target_option,
 )
 from gatesim.cli.output import choose_format, emit_picture

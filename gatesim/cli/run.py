@@ -54,8 +54,8 @@ def command(
     format_ = choose_format(format_, output, formats)
     if data is not None and (settings or explain):
         raise click.UsageError("--data takes its values from the file, and cannot --explain them.")
-    if explain and format_ != "text":
-        raise click.UsageError(f"--explain writes text, not {format_}.")
+    if explain and format_ not in ("text", "latex"):
+        raise click.UsageError(f"--explain writes text or latex, not {format_}.")
     if data == source == "-":
         raise click.UsageError("Standard input can be the circuit or the data, but not both.")
     circuit = open_circuit(source, formula, reading)
@@ -76,6 +76,10 @@ def _run_row(
     if format_ == "text":
         lines = [str(row)] if explained else row.result_lines()
         emit(["".join(f"{line}\n" for line in lines).encode()], output)
+    elif explained:
+        from gatesim.tables.explanation import explanation_latex
+
+        emit([explanation_latex(row).encode()], output)
     else:
         results = {**row.outputs, **row.classes}
         cells: list[Value | str] = [

@@ -38,36 +38,37 @@ class Step:
 
     def __str__(self) -> str:
         neuron = self.neuron
-        weights = _aligned([_short(product.weight) for product in self.products])
-        values = _aligned([_short(product.value) for product in self.products])
+        weights = _aligned([short(product.weight) for product in self.products])
+        values = _aligned([short(product.value) for product in self.products])
         lines = [
             (product.source, f"{weight} × {value} =", product.product)
             for product, weight, value in zip(self.products, weights, values, strict=True)
         ]
-        if neuron.as_threshold:
-            lines += [("sum", "", self.sum), ("threshold", "", -neuron.bias)]
-        else:
-            lines += [("bias", "", neuron.bias), ("sum", "", self.total)]
+        lines += [(name, "", value) for name, value in self.totals()]
         names, sums, numbers = zip(*lines, strict=True)
         name_width, sum_width = max(map(len, names)), max(map(len, sums))
         table = [
             f"  {name:{name_width}}  {text:{sum_width}} {number}".rstrip()
             for name, text, number in zip(
-                names, sums, _aligned([_short(n) for n in numbers]), strict=True
+                names, sums, _aligned([short(n) for n in numbers]), strict=True
             )
         ]
-        return "\n".join([f"{neuron.name} ({neuron.activation})", *table, f"  {self._reason()}"])
+        return "\n".join([f"{neuron.name} ({neuron.activation})", *table, f"  {self.reason()}"])
 
-    def _reason(self) -> str:
-        neuron, total = self.neuron, _short(self.total)
-        result = f"{neuron.name} = {_short(self.value)}"
+    def totals(self) -> list[tuple[str, Value]]:
+        """The two lines under the products, with the bias or threshold as the file has it."""
+        if self.neuron.as_threshold:
+            return [("sum", self.sum), ("threshold", -self.neuron.bias)]
+        return [("bias", self.neuron.bias), ("sum", self.total)]
+
+    def reason(self) -> str:
+        neuron, total = self.neuron, short(self.total)
+        result = f"{neuron.name} = {short(self.value)}"
         if neuron.activation == "softmax":
             return f"{result}, its share of the softmax over {neuron.layer}"
         if self.fired is None:
-            return f"{neuron.name} = {neuron.activation}({total}) = {_short(self.value)}"
-        left, right = (
-            (_short(self.sum), _short(-neuron.bias)) if neuron.as_threshold else (total, 0)
-        )
+            return f"{neuron.name} = {neuron.activation}({total}) = {short(self.value)}"
+        left, right = (short(self.sum), short(-neuron.bias)) if neuron.as_threshold else (total, 0)
         outcome = "fires" if self.fired else "does not fire"
         if self.total:
             return f"{left} {'>' if self.fired else '<'} {right}, so it {outcome}: {result}"
@@ -117,9 +118,12 @@ class Explanation:
         for column, label in self.classes.items():
             yield f"{column} = {label}"
 
+    def given(self) -> str:
+        row = ", ".join(f"{name} = {format_number(value)}" for name, value in self.inputs.items())
+        return row and f"Given {row}"
+
     def __str__(self) -> str:
-        given = ", ".join(f"{name} = {format_number(value)}" for name, value in self.inputs.items())
-        parts = [given and f"Given {given}", *map(str, self.steps.values())]
+        parts = [self.given(), *map(str, self.steps.values())]
         return "\n\n".join(filter(None, [*parts, "\n".join(self.result_lines())]))
 
     def __repr__(self) -> str:
@@ -148,7 +152,7 @@ def _step(neuron: Neuron, row: Trace) -> Step:
     return Step(neuron, products, add_up(neuron.weights), total, value)
 
 
-def _short(value: Value) -> str:
+def short(value: Value) -> str:
     """Exact numbers in full, and floats to six digits."""
     return f"{value:.6g}" if isinstance(value, float) else format_number(value)
 

@@ -34,15 +34,15 @@ class Curves(NamedTuple):
     counts: bool
 
 
-class Film(NamedTuple):
-    times: Sequence[float]
-    """The moments, in epochs, at which the circuit changed."""
-    circuit_at: Callable[[float], Circuit]
-
-
 def learning_plot(
-    circuit: Circuit, rows: LabelledRows, targets: Sequence[Target], curves: Curves, film: Film
+    circuit: Circuit,
+    rows: LabelledRows,
+    targets: Sequence[Target],
+    curves: Curves,
+    times: Sequence[float],
+    circuit_at: Callable[[float], Circuit],
 ) -> Plot:
+    """`times` are the moments, in epochs, at which the circuit changed."""
     plane = plane_of(circuit, {}, rows) if len(circuit.inputs) == 2 else None
     shown = targets[: MOST_PANELS - 1] if plane else ()
 
@@ -55,8 +55,8 @@ def learning_plot(
     def frames() -> Iterator[None]:
         now = curve_axes.axvline(0, color=_PALETTE.ink, linewidth=0.8)
         try:
-            for time in _spread(film.times):
-                draw(film.circuit_at(time))
+            for time in _spread(times):
+                draw(circuit_at(time))
                 now.set_xdata([time, time])
                 yield
         finally:
@@ -73,7 +73,7 @@ def learning_plot(
 
 
 def _spread(times: Sequence[float]) -> list[float]:
-    """Few enough moments for a short film; more of the early ones, when most happens."""
+    """Few enough moments for a short animation; more of the early ones, when most happens."""
     if len(times) <= _MOST_FRAMES:
         return list(times)
     picks = np.arange(_MOST_FRAMES)

@@ -1,6 +1,5 @@
 """The plane that a plot shows: its two inputs and their ranges, and a circuit's values over it."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -22,7 +21,7 @@ _MARGIN = 0.06
 _CORNER_MARGIN = 0.4
 
 
-class Line(NamedTuple):
+class Boundary(NamedTuple):
     """Where a neuron's sum is 0. It is a positive multiple of `normal · point + bias`."""
 
     name: str
@@ -53,7 +52,7 @@ class Plane(NamedTuple):
         points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
         return x, y, self.values(circuit, signals, points).reshape(-1, _GRID, _GRID)
 
-    def lines(self, circuit: Circuit, signals: Sequence[str]) -> list[Line]:
+    def lines(self, circuit: Circuit, signals: Sequence[str]) -> list[Boundary]:
         """Those of the first-layer neurons that the signals need, where the sum's sign matters."""
         found = []
         for neuron in circuit.neurons(circuit.cone(signals)):
@@ -64,10 +63,10 @@ class Plane(NamedTuple):
                 bias = neuron.bias + sum(weights.get(n, 0) * x for n, x in self.fixed.items())
                 size = Fraction(max(*normal, -min(normal)))
                 *direction, offset = (as_float(number / size) for number in (*normal, bias))
-                found.append(Line(neuron.name, np.array(direction), offset))
+                found.append(Boundary(neuron.name, np.array(direction), offset))
         return found
 
-    def crossing(self, line: Line) -> Array | None:
+    def crossing(self, line: Boundary) -> Array | None:
         """The two points at which the line leaves the view, if it is in view."""
         points = []
         for known, other in ((0, 1), (1, 0)):
@@ -84,15 +83,15 @@ def plane_of(circuit: Circuit, fixed: Mapping[str, object], rows: LabelledRows |
     values = some_inputs(circuit, fixed)
     inputs = tuple(name for name in circuit.inputs if name not in values)
     if len(inputs) != 2:
-        example = shlex.join(f"{name}=1" for name in inputs[2:][-1:])
-        fix = f"Fix all but two, as in `--set {example}`." if example else None
+        example = next((name for name in inputs[:1:-1] if name.isidentifier()), "NAME")
+        fix = f"Fix all but two, as in `--set {example}=1`." if inputs[2:] else None
         message = f"a plot needs two free inputs, and {circuit.name} has {len(inputs)}"
         raise CircuitError(f"{message}: {listing(inputs)}", fix=fix)
     plane = Plane(inputs, values, ())
     if rows:
         points = rows.floats[:, [rows.inputs.index(name) for name in inputs]]
     else:
-        points = _landmarks(plane.lines(circuit, [*circuit.output_signals.values()]))
+        points = _square_showing(plane.lines(circuit, [*circuit.output_signals.values()]))
     ranges = [
         _widened(*levels, _CORNER_MARGIN)
         if (levels := circuit.levels(name))
@@ -102,7 +101,7 @@ def plane_of(circuit: Circuit, fixed: Mapping[str, object], rows: LabelledRows |
     return plane._replace(ranges=ranges)
 
 
-def _landmarks(lines: Sequence[Line]) -> Array:
+def _square_showing(lines: Sequence[Boundary]) -> Array:
     """The corners of a square about the origin, large enough to show each line well."""
     distances = [abs(line.bias) / np.hypot(*line.normal) for line in lines]
     reach = 2 * max((d for d in distances if 0 < d < 1e100), default=0.5)

@@ -24,7 +24,7 @@ from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LEVELS, high_above
 from gatesim.model.numbers import format_number
 from gatesim.plots.figure import Palette
-from gatesim.plots.plane import Line, Plane
+from gatesim.plots.plane import Boundary, Plane
 
 MOST_PANELS = 9
 
@@ -36,8 +36,8 @@ _MOST_VECTOR_POINTS = 2_000
 _MOST_RINGS = 100
 _LONGEST_NAME = 28
 
-Key = list[tuple[Any, str]]
-"""The entries of a legend."""
+Legend = list[tuple[Any, str]]
+"""Each entry's handle and label."""
 
 
 class Panel(NamedTuple):
@@ -62,44 +62,44 @@ def draw_regions(
     target: Target | None,
 ) -> None:
     x, y, values = plane.grid(circuit, answer.signals)
-    points, marks, said = _points(circuit, answer, plane, rows, target)
+    points, expected, predicted = _points(circuit, answer, plane, rows, target)
     if answer.classes:
         _shade_classes(panel, answer, x, y, values)
-        key = _mark_classes(panel, answer, points, marks, said)
+        entries = _mark_classes(panel, answer, points, expected, predicted)
     else:
-        key = _shade_numbers(panel, x, y, values[0], points, marks)
-    key += _draw_lines(panel, plane, plane.lines(circuit, answer.signals))
+        entries = _shade_numbers(panel, x, y, values[0], points, expected)
+    entries += _draw_lines(panel, plane, plane.lines(circuit, answer.signals))
     _frame(panel.axes, circuit, answer, plane)
-    if key:
+    if entries:
         beside = (1.02, 1) if answer.classes else (1.22, 1)
-        add_legend(panel.axes, key, loc="upper left", bbox_to_anchor=beside, borderaxespad=0)
+        add_legend(panel.axes, entries, loc="upper left", bbox_to_anchor=beside, borderaxespad=0)
 
 
-def add_legend(axes: Axes, key: Key, **place: Any) -> None:
+def add_legend(axes: Axes, entries: Legend, **place: Any) -> None:
     """Before matplotlib 3.10, a label that starts with `_` is dropped unless it is set later."""
-    legend = axes.legend([handle for handle, _ in key], [""] * len(key), **place)
-    for text, (_, label) in zip(legend.get_texts(), key, strict=True):
+    legend = axes.legend([handle for handle, _ in entries], [""] * len(entries), **place)
+    for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
         text.set_text(label)
 
 
 def _points(
     circuit: Circuit, answer: Answer, plane: Plane, rows: LabelledRows | None, target: Target | None
 ) -> tuple[Array, Array, Array]:
-    """The points to mark, what to mark them as, and what the circuit makes of them."""
+    """The points to mark, and the expected and predicted class or number of each."""
     if rows and target:
         cared = ~np.isnan(target.values)
-        ((_, said),) = respond(circuit, rows, [answer])
+        ((_, predicted),) = respond(circuit, rows, [answer])
         points = rows.floats[:, [rows.inputs.index(name) for name in plane.inputs]]
-        return points[cared], target.values[cared], said[cared]
+        return points[cared], target.values[cared], predicted[cared]
     corners = np.array([*product(*(circuit.levels(n) or () for n in plane.inputs))]).reshape(-1, 2)
     values = plane.values(circuit, answer.signals, corners)
     if answer.activation == "softmax":
-        said = values.argmax(axis=0)
+        predicted = values.argmax(axis=0)
     elif answer.classes:
-        (said,) = high_columns(circuit, plane.columns(corners), answer.signals, len(corners))
+        (predicted,) = high_columns(circuit, plane.columns(corners), answer.signals, len(corners))
     else:
-        said = values[0]
-    return corners, said, said
+        predicted = values[0]
+    return corners, predicted, predicted
 
 
 def _shade_classes(panel: Panel, answer: Answer, x: Array, y: Array, values: Array) -> None:
@@ -128,16 +128,18 @@ def _marker_area(count: int) -> float:
     return float(np.clip(600 / math.sqrt(max(count, 1)) - 8, 5, 110))
 
 
-def _mark_classes(panel: Panel, answer: Answer, points: Array, marks: Array, said: Array) -> Key:
+def _mark_classes(
+    panel: Panel, answer: Answer, points: Array, expected: Array, predicted: Array
+) -> Legend:
     axes, palette = panel
-    key: Key = []
+    entries: Legend = []
     area, many = _marker_area(len(points)), len(points) > _MOST_VECTOR_POINTS
     for (number, name), marker in zip(enumerate(answer.classes), cycle(_MARKERS)):
         colour = palette.of_class(number)
         style: dict[str, Any] = {"color": colour, "marker": marker}
         is_hollow = colour == palette.paper
         rim = palette.ink if is_hollow else palette.paper
-        chosen = points[marks == number]
+        chosen = points[expected == number]
         axes.scatter(
             chosen[:, 0],
             chosen[:, 1],
@@ -150,20 +152,20 @@ def _mark_classes(panel: Panel, answer: Answer, points: Array, marks: Array, sai
         )
         swatch = Patch(facecolor=palette.of_region(number), linewidth=0)
         handle = (swatch, Line2D([], [], linestyle="", markersize=6, mec=rim, mew=0.6, **style))
-        key.append((handle if len(points) else swatch, shortened(_class_label(answer, name))))
-    if len(key) > _LISTED_CLASSES:
-        key[_LISTED_CLASSES - 1 :] = [
-            (Patch(visible=False), f"{len(key) - _LISTED_CLASSES + 1} more")
+        entries.append((handle if len(points) else swatch, shortened(_class_label(answer, name))))
+    if len(entries) > _LISTED_CLASSES:
+        entries[_LISTED_CLASSES - 1 :] = [
+            (Patch(visible=False), f"{len(entries) - _LISTED_CLASSES + 1} more")
         ]
-    if wrong := np.count_nonzero(marks != said):
+    if wrong := np.count_nonzero(expected != predicted):
         ring = Line2D([], [], linestyle="", marker="o", ms=9, mfc="none", mec=palette.ink, mew=0.8)
         if wrong <= _MOST_RINGS:
-            missed = points[marks != said]
+            missed = points[expected != predicted]
             axes.scatter(
                 missed[:, 0], missed[:, 1], 3.2 * area, fc="none", ec=palette.ink, lw=0.8, zorder=5
             )
-        key.append((ring if wrong <= _MOST_RINGS else Patch(visible=False), f"{wrong:,} wrong"))
-    return key
+        entries.append((ring if wrong <= _MOST_RINGS else Patch(visible=False), f"{wrong:,} wrong"))
+    return entries
 
 
 def _class_label(answer: Answer, name: str) -> str:
@@ -172,11 +174,11 @@ def _class_label(answer: Answer, name: str) -> str:
 
 
 def _shade_numbers(
-    panel: Panel, x: Array, y: Array, values: Array, points: Array, marks: Array
-) -> Key:
+    panel: Panel, x: Array, y: Array, values: Array, points: Array, expected: Array
+) -> Legend:
     axes, palette = panel
     values = np.clip(values, -1e150, 1e150)
-    low, high = marks.min(initial=values.min()), marks.max(initial=values.max())
+    low, high = expected.min(initial=values.min()), expected.max(initial=values.max())
     levels = MaxNLocator(12).tick_values(low, high if high > low else low + max(1, abs(low)))
     colours: dict[str, Any] = {
         "cmap": LinearSegmentedColormap.from_list("", palette.scale),
@@ -188,14 +190,14 @@ def _shade_numbers(
         points[:, 0],
         points[:, 1],
         area,
-        marks,
+        expected,
         ec=palette.ink,
         lw=0.5,
         zorder=4,
         rasterized=many,
         **colours,
     )
-    for point, value in zip(points, marks, strict=True) if len(points) <= 4 else ():
+    for point, value in zip(points, expected, strict=True) if len(points) <= 4 else ():
         box = {"boxstyle": "round,pad=0.2", "facecolor": palette.paper, "linewidth": 0}
         text = f"{value:.3g}".replace("-", "−")
         axes.annotate(text, point, (9, 9), textcoords="offset points", bbox=box)
@@ -204,7 +206,7 @@ def _shade_numbers(
     return []
 
 
-def _draw_lines(panel: Panel, plane: Plane, lines: Sequence[Line]) -> Key:
+def _draw_lines(panel: Panel, plane: Plane, lines: Sequence[Boundary]) -> Legend:
     """Each line has an arrow to the side on which its neuron's sum is positive."""
     axes, palette = panel
     seen = [(line, ends) for line in lines if (ends := plane.crossing(line)) is not None]

@@ -71,7 +71,7 @@ class Training:
 
     def plot(self) -> Plot:
         """The learning curve, beside the decision regions if there are two inputs."""
-        from gatesim.plots.learning import Curves, Film, learning_plot
+        from gatesim.plots.learning import Curves, learning_plot
 
         if self.descent:
             scaled = " (standardised)" * self.descent.has_scaled_targets
@@ -84,7 +84,7 @@ class Training:
             wrong = {r.neuron.name: [epoch.wrong for epoch in r.epochs] for r in self.runs}
             curves = Curves("Rows wrong", wrong, counts=True)
             times = sorted({time for run in self.runs for time, _ in run.path})
-        return learning_plot(*self.task, curves, Film(times, self._circuit_at))
+        return learning_plot(*self.task, curves, times, self._circuit_at)
 
     def _circuit_at(self, time: float) -> Circuit:
         """A circuit of two inputs as it was after this many epochs."""

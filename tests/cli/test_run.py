@@ -59,7 +59,7 @@ def test_a_slip_gets_a_note(command):
         (["xor", "x0"], "`x0` is not NAME=VALUE"),
         (["xor", "--data", "none.csv"], "cannot read none.csv: No such file"),
         (["xor", "--data", "d.csv", "--explain"], "cannot --explain"),
-        (["xor", "--explain", "--format", "csv"], "--explain writes text, not csv"),
+        (["xor", "--explain", "--format", "csv"], "--explain writes text or latex, not csv"),
         (["-", "--data", "-"], "not both"),
     ],
 )

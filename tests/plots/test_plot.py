@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import gatesim
+from gatesim.plots.figure import PALETTES
 
 
 def colour_at(plot, x, y, panel=0):
@@ -105,7 +106,7 @@ def test_the_learning_curve_is_the_history():
     assert (curve.get_ylabel(), len(curve.lines[0].get_ydata())) == ("Cross-entropy", 5)
 
 
-def test_a_film_leaves_the_plot_as_it_was():
+def test_an_animation_leaves_the_plot_as_it_was():
     plot = gatesim.train("xor", hidden=2, epochs=2).plot()
     before = plot.render("png")
     assert Image.open(io.BytesIO(plot.render("gif"))).n_frames == 4
@@ -127,3 +128,28 @@ def test_a_film_leaves_the_plot_as_it_was():
 def test_what_cannot_be_plotted_is_explained(circuit, options, message):
     with pytest.raises(gatesim.CircuitError, match=re.escape(message)):
         gatesim.plot(circuit, **options)
+
+
+@pytest.mark.parametrize("name", ["xor", "relu_xor", "sigmoid_xnor"])
+def test_the_print_theme_has_no_colour(name):
+    image = Image.open(io.BytesIO(gatesim.plot(name, theme="print").render("png")))
+    pixels = np.asarray(image.convert("RGB"))
+    assert not np.ptp(pixels, axis=2).any()
+
+
+def test_in_print_regions_differ_in_grey():
+    plot = gatesim.plot("xor", theme="print")
+    assert colour_at(plot, -0.2, -0.2)[0] - colour_at(plot, 0.4, 0.4)[0] > 30
+
+
+@pytest.mark.parametrize("theme", PALETTES)
+def test_lines_show_on_every_part_of_the_scale(theme):
+    """By the contrast ratio that WCAG asks of graphics."""
+
+    def luminance(colour):
+        return np.array(matplotlib.colors.to_rgb(colour)) ** 2.2 @ [0.2126, 0.7152, 0.0722] + 0.05
+
+    palette = PALETTES[theme]
+    for colour in palette.scale:
+        ratio = luminance(colour) / luminance(palette.ink)
+        assert max(ratio, 1 / ratio) >= 3

@@ -1,27 +1,9 @@
-import subprocess
 import unicodedata
 
 import pytest
 
 import gatesim
 from gatesim.tables import latex
-
-
-@pytest.fixture
-def typeset(tool, tmp_path):
-    """The text of the PDF that pdflatex makes, with no package, of a document's body."""
-
-    def run(body):
-        document = f"\\documentclass{{article}}\\begin{{document}}\n{body}\n\\end{{document}}\n"
-        (tmp_path / "page.tex").write_text(document, "ascii")
-        command = [tool("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
-        assert done.returncode == 0, done.stdout[-1000:]
-        assert "Missing character" not in (tmp_path / "page.log").read_text("latin-1")
-        command = [tool("pdftotext"), "page.pdf", "-"]
-        return subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
-
-    return run
 
 
 def test_a_table_with_logic_symbols_and_accents_compiles(typeset):
