@@ -9,7 +9,7 @@ from typing import Literal
 from gatesim.checking.claims import Claims, all_free_claims, expect_claims, reference_claims
 from gatesim.checking.enumeration import search_rows
 from gatesim.checking.findings import Findings
-from gatesim.checking.miter import Method, search_miter
+from gatesim.checking.miter import search_miter
 from gatesim.checking.ports import match_ports
 from gatesim.checking.replay import Counterexample, replay
 from gatesim.data.sources import is_table
@@ -64,7 +64,6 @@ def check(
     by_position: bool = False,
     timeout: float | None = 60,
     progress: Progress = unreported,
-    _method: Method = "auto",
 ) -> CheckResult:
     """Prove the circuit's `expect`; or, given a reference, that the circuit equals it.
 
@@ -81,7 +80,7 @@ def check(
 
         against = load_spec(against, inputs=inputs, like=circuit, by_position=by_position)
     claims, missing = _claims(circuit, against, by_position)
-    findings = _search(claims, deadline, progress, _method)
+    findings = _search(claims, deadline, progress)
     if not (findings.rows or missing):
         _refuse_if_all_free(claims, deadline)
     targets = claims.targets
@@ -127,12 +126,12 @@ def _refuse_real_inputs(circuit: Circuit, role: str) -> None:
         )
 
 
-def _search(claims: Claims, deadline: float, progress: Progress, method: Method) -> Findings:
+def _search(claims: Claims, deadline: float, progress: Progress) -> Findings:
     findings, start = Findings(len(claims.targets)), time.monotonic()
     if any(obstacle(circuit, signals) for circuit, _, signals in claims.sides):
         search = search_rows(claims, findings)
     else:
-        search = search_miter(claims, findings, deadline, method)
+        search = search_miter(claims, findings, deadline)
     shown = 0
     for share in search:
         now = time.monotonic()
@@ -150,7 +149,7 @@ def _refuse_if_all_free(claims: Claims, deadline: float) -> None:
     all_free = all_free_claims(claims)
     if all_free is None:
         return
-    findings = _search(all_free, deadline, unreported, "auto")
+    findings = _search(all_free, deadline, unreported)
     if not (findings.rows or findings.pending):
         raise CircuitError("there is nothing to check: the reference leaves every row free")
 

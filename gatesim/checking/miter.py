@@ -7,7 +7,6 @@ and then SAT sweeping and exhaustive simulation in turns.
 
 import time
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from gatesim.checking import simulation
 from gatesim.checking.claims import Claims, Outcome
@@ -19,17 +18,14 @@ from gatesim.engine.conditions.arithmetic import Sum
 from gatesim.engine.runners.exhaustive import seconds_to_run
 from gatesim.model.memory import collector_paused
 
-Method = Literal["auto", "simulation", "algebra", "sat"]
-"""All but the first are for tests, which compare them. SAT finishes what algebra gives up."""
-
 _AT_ONCE_SECONDS = 0.05
 _SAT_SHARE = 0.15
 """SAT may well be quicker, so it gets this share of a simulation's time before that starts."""
 _EASY_SWEEP_SECONDS = 2e-4  # For each gate.
 
 
-def search_miter(claims: Claims, findings: Findings, deadline: float, method: Method) -> Search:
-    program, outcomes = _build(claims)
+def search_miter(claims: Claims, findings: Findings, deadline: float) -> Search:
+    program, outcomes = build_miter(claims)
     for claim, literal in enumerate(program.outputs):
         if literal == LOW:
             findings.prove(claim)
@@ -37,27 +33,25 @@ def search_miter(claims: Claims, findings: Findings, deadline: float, method: Me
         return
     # Up to 2^13 samples, and fewer where a value for every gate would pass 128 MB.
     doublings = max(8, min(13, 30 - (program.inputs + len(program.gates)).bit_length()))
-    if method == "auto" and program.inputs <= doublings:
+    if program.inputs <= doublings:
         simulation.try_samples(program, every_row(program.inputs), findings)
         findings.pending.clear()
         return
-    if method == "simulation" or (method == "auto" and seconds_to_run(program) < _AT_ONCE_SECONDS):
+    if seconds_to_run(program) < _AT_ONCE_SECONDS:
         yield from simulation.try_every_row(program, sorted(findings.pending), findings)
         return
     samples = random_rows(program.inputs, doublings)
+    simulation.try_samples(program, samples, findings)
+    buses = ((c, o.actual - o.expected) for c, o in enumerate(outcomes) if o.actual.terms[1:])
+    yield from _rewrite(buses, findings)
     sweeping = _sweep(program, samples, findings)
-    if method == "auto":
-        simulation.try_samples(program, samples, findings)
-    if method != "sat":
-        buses = ((c, o.actual - o.expected) for c, o in enumerate(outcomes) if o.actual.terms[1:])
-        yield from _rewrite(buses, findings)
-    if method == "auto" and findings.pending:
+    if findings.pending:
         yield from _take_turns(program, outcomes, sweeping, findings, deadline)
     if findings.pending:
         yield from sweeping
 
 
-def _build(claims: Claims) -> tuple[Program, list[Outcome]]:
+def build_miter(claims: Claims) -> tuple[Program, list[Outcome]]:
     logic, readings = Logic(len(claims.inputs)), []
     with collector_paused():
         for circuit, places, signals in claims.sides:

@@ -17,7 +17,7 @@ from gatesim.engine.boolean.cones import cone_of, cut_out
 from gatesim.engine.boolean.program import AND, LOW, Logic, Program
 from gatesim.engine.rows import first_high
 from gatesim.engine.runners.integers import simulate
-from gatesim.solvers.sat import Solver
+from gatesim.solvers.sat import Answer, ProgramSolver
 
 # The solver's conflicts for one merge in the first pass, and the factors for each later pass and
 # for an output.
@@ -111,7 +111,7 @@ class _Pass:
     def __init__(self, inputs: int, witnesses: _Witnesses, conflicts: int) -> None:
         self.logic = Logic(inputs)
         self._program = Program(inputs, self.logic.gates, ())  # It grows with the logic.
-        self._solver = Solver(self._program)
+        self._solver = ProgramSolver(self._program)
         self._witnesses, self._conflicts, self._failures = witnesses, conflicts, 0
         self._doubts = [0] * (inputs + 1)
         """For each variable, the most failed proofs on any path to it."""
@@ -195,7 +195,7 @@ class _Pass:
         tree.branches = (old, new) if value >> tree.witness & 1 else (new, old)
         return literal
 
-    def _can_differ(self, a: int, b: int, conflicts: int) -> Generator[float, None, bool | None]:
+    def _can_differ(self, a: int, b: int, conflicts: int) -> Answer:
         answer = yield from self._solver.can_differ(a, b, conflicts)
         if answer:
             self._witnesses.add(self._solver.witness())

@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from gatesim.engine.numeric.signals import ROUNDING
 from gatesim.model.numbers import Number, as_float, as_integers, exact
-from gatesim.solvers.lifting import dependency
-from gatesim.solvers.linear_program import Floats, LinearProgram, least_of
+from gatesim.solvers.linear_program import Floats, LinearProgram, RowGeneration
 
 _LARGEST = 1e150  # Products of two such floats do not overflow.
 _NO_MARGIN = 1e-9
-_FAINT = 1e-5
-_MOST_PIVOTED_ROWS = 16
+_LONGEST_CONFLICT = 20
+"""Nobody reads a conflict of more rows, and exact arithmetic on a long one can take minutes."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +43,12 @@ class Conflict:
     low: Mapping[int, int]
 
 
-def separate(rows: ArrayLike, high: ArrayLike) -> Separation | Conflict:
+def separate(rows: ArrayLike, high: ArrayLike) -> Separation | Conflict | None:
     """Weights that separate the rows, with a wide margin, or a proof that none do.
 
     `rows` is rows × inputs of finite numbers: bits, integers, Fractions, or floats, which mean
     their shortest decimal spelling. A conflict has at most inputs + 2 rows.
+    None says that HiGHS found no weights, and that the conflict which it suggests is too long.
     """
     data = _Rows(np.asarray(rows), np.asarray(high, bool))
     if len(set(data.signs)) < 2:
@@ -58,10 +57,8 @@ def separate(rows: ArrayLike, high: ArrayLike) -> Separation | Conflict:
     for plane in _roundings(data, hint):
         if not data.wrong(plane):
             return Separation(tuple(plane[:-1]), plane[-1])
-    if hint is None and len(chosen) > _MOST_PIVOTED_ROWS:  # The simplex would take minutes.
-        conflict = _balance(data, chosen) or _balance(data, _widest_margin(_magnified(data))[1])
-        if conflict:
-            return conflict
+    if hint is None and len(chosen) > _LONGEST_CONFLICT:
+        return None
     while True:
         found = _exact_simplex([data.signed(row) for row in chosen])
         if isinstance(found, dict):
@@ -123,31 +120,24 @@ class _Rows:
 def _widest_margin(data: _Rows) -> tuple[Floats | None, list[int]]:
     """The plane that HiGHS finds best, if it has a margin, and the rows that hold it in place."""
     standard, centre, spread = data.standardised()
-    signed = np.column_stack([standard, np.ones(len(data.signs))])
-    signed *= data.signs[:, None]
-    inputs = len(centre)
+    inputs, signs = len(centre), data.signs
     reach = np.array([*np.ones(inputs), np.inf, np.inf])  # The weights, the bias, the margin.
     program = LinearProgram([*np.zeros(inputs + 1), -1], -reach, reach)
-    chosen: list[int] = []
-    batch = np.array([data.signs.argmax(), data.signs.argmin()])
-    while len(batch):
-        chosen += batch.tolist()
-        program.require(np.column_stack([signed[batch], -np.ones(len(batch))]), 0)
-        if (solution := program.solve()) is None:
-            return None, chosen[:2]
-        if solution[-1] < _NO_MARGIN:
-            break
-        margins = signed @ solution[:-1]
-        margins[chosen] = np.inf
-        short = np.flatnonzero(margins < 0.999 * solution[-1])
-        batch = short[least_of(margins[short], 2 * inputs + 8)]
-    assert solution is not None
-    duals = program.highs.getSolution().row_dual
-    holding = [row for row, dual in zip(chosen, duals, strict=True) if dual]
+    matrix = np.column_stack([standard * signs[:, None], signs, -np.ones(len(signs))])
+    rows = RowGeneration(program, matrix, 0, np.array([signs.argmax(), signs.argmin()]))
+    if (solution := rows.solve(tolerance=_share_of_margin)) is None:
+        return None, rows.added[:2]
+    holding = [row for row, dual in zip(rows.added, program.duals(), strict=True) if dual]
     if solution[-1] < _NO_MARGIN:
         return None, holding
     weights = solution[:inputs] / spread
     return np.append(weights, solution[inputs] - weights @ centre), holding
+
+
+def _share_of_margin(solution: Floats) -> float:
+    """Nearly the widest margin will do. Once there is none, no further row can bring one back."""
+    margin = float(solution[-1])
+    return margin / 1000 if margin >= _NO_MARGIN else math.inf
 
 
 def _roundings(data: _Rows, plane: Floats | None) -> Iterator[list[int]]:
@@ -160,34 +150,6 @@ def _roundings(data: _Rows, plane: Floats | None) -> Iterator[list[int]]:
         rounded = np.round(plane * scale)
         if data.margins(rounded).min() > 0.9 * margin * scale:
             yield _lowest_terms([int(number) for number in rounded])
-
-
-def _balance(data: _Rows, rows: Sequence[int]) -> Conflict | None:
-    """The conflict among these rows, if it is the only way that they depend on each other."""
-    equations = [as_integers(column)[0] for column in zip(*map(data.signed, rows), strict=True)]
-    times = dependency(np.array(equations, object))
-    if not times or min(times) < 0:
-        return None
-    return data.conflict(zip(rows, _lowest_terms(times), strict=True))
-
-
-def _magnified(data: _Rows) -> _Rows:
-    """The rows with a further column for each direction in which HiGHS cannot see them vary.
-
-    A column that was computed from others differs from their sum only by rounding. An exact
-    conflict has to balance that too.
-    """
-    standard, _, spread = data.standardised()
-    _, sizes, directions = np.linalg.svd(standard, full_matrices=False)
-    whole = cache(lambda column: as_integers(map(exact, data.values[:, column])))
-    columns = [data.floats]
-    for direction in directions[sizes < _FAINT * sizes[0]]:
-        involved = np.flatnonzero(abs(direction) > _NO_MARGIN).tolist()
-        factors, _ = as_integers(Fraction(direction[c] / spread[c]) / whole(c)[1] for c in involved)
-        along = np.array(factors, object) @ np.array([whole(c)[0] for c in involved], object)
-        along -= along[0]
-        columns.append((along / max(1, abs(along).max())).astype(float))
-    return _Rows(np.column_stack(columns), data.signs > 0)
 
 
 def _exact_simplex(vectors: Sequence[Sequence[Number]]) -> dict[int, int] | list[int]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from proof_methods import check_by
 from random_circuits import plain_bits, random_circuit
 
 import gatesim
@@ -56,8 +57,8 @@ def test_every_method_agrees_with_the_plain_evaluator(seed):
     changed = list(columns)
     changed[output] = bits[:row] + "10"[int(bits[row])] + bits[row + 1 :]
     for method in METHODS:
-        assert check(circuit, from_table(circuit, columns), _method=method).verdict == "equal"
-        result = check(circuit, from_table(circuit, changed), _method=method)
+        assert check_by(method, circuit, from_table(circuit, columns)).verdict == "equal"
+        result = check_by(method, circuit, from_table(circuit, changed))
         assert result.wrong == (circuit.outputs[output],)
         assert len(result.proved) == len(columns) - 1
         assert [row_number(example) for example in result.counterexamples] == [row]
@@ -82,7 +83,7 @@ def test_sat_and_simulation_agree_past_the_reach_of_random_rows(seed):
     good, bad = gatesim.evaluate(circuit, inputs), gatesim.evaluate(faulty, inputs)
     wrong = tuple(name for name in good if good[name] != bad[name])
     for method in METHODS:
-        result = check(faulty, circuit, _method=method)
+        result = check_by(method, faulty, circuit)
         assert (result.wrong, result.undecided) == (wrong, ())
         assert [example.inputs for example in result.counterexamples] == [inputs] * bool(wrong)
 
@@ -174,7 +175,7 @@ class TestTables:
     def test_each_output_has_its_own_free_rows(self, tmp_path, method):
         table = tmp_path / "spec.pla"
         table.write_text(".i 2\n.o 2\n.ilb a b\n.ob p q\n01 11\n10 11\n11 -0\n.e\n")
-        result = check(circuit_of("a, b", p="a or b", q="a or b"), table, _method=method)
+        result = check_by(method, circuit_of("a, b", p="a or b", q="a or b"), table)
         assert (result.proved, result.wrong) == (("p",), ("q",))
 
     @pytest.mark.parametrize(
@@ -307,4 +308,4 @@ def test_a_changed_netlist_gets_the_verdict_that_abc_gives(corpus, tool, tmp_pat
     said = subprocess.check_output([tool("berkeley-abc"), "-q", script], text=True)
     verdict = "equal" if "are equivalent" in said else "different"
     assert "equivalent" in said.lower()
-    assert check(load(changed), original, _method="sat").verdict == verdict
+    assert check_by("sat", load(changed), original).verdict == verdict

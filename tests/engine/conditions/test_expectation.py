@@ -2,6 +2,7 @@ import random
 from itertools import product
 
 import pytest
+from proof_methods import check_by
 
 from gatesim import CircuitError, check, load, loads
 from gatesim.checking.replay import WrongValue
@@ -94,9 +95,9 @@ def multiplier(width, expect):
 
 @pytest.mark.parametrize("method", ["auto", "algebra", "sat"])
 def test_the_32_bit_adder(method):
-    assert check(load("adder32"), _method=method).verdict == "equal"
+    assert check_by(method, load("adder32")).verdict == "equal"
     odd = with_expect("adder32", s="a + b + (a == 123456789 and b == 987654321)")
-    (example,) = check(odd, _method=method).counterexamples
+    (example,) = check_by(method, odd).counterexamples
     assert example.wrong == (WrongValue("s", 1111111111, 1111111110),)
 
 
@@ -118,7 +119,7 @@ def test_a_multiplier_that_is_beyond_sat_and_simulation():
     ],
 )
 def test_results_are_never_truncated(method, expect, error):
-    result = check(multiplier(4, expect), _method=method)
+    result = check_by(method, multiplier(4, expect))
     assert result.verdict == ("different" if error else "equal")
     for example in result.counterexamples:
         assert example.wrong[0].expected - example.wrong[0].actual == error
