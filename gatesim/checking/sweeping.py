@@ -38,6 +38,15 @@ def sweep(program: Program, samples: Samples, findings: Findings) -> Search:
         conflicts *= _GROWTH
 
 
+def equal_signals(
+    program: Program, samples: Samples, conflicts: int
+) -> Generator[float, None, list[int]]:
+    """A literal for each variable. Two get the same one, or inverses, only if that is proved."""
+    every = range(0, 2 * (program.first_gate + len(program.gates)), 2)
+    one_pass = _Pass(program.inputs, _Witnesses(program.inputs), conflicts)
+    return one_pass.rebuild(Program(program.inputs, program.gates, every), samples)
+
+
 def _pending_part(program: Program, findings: Findings) -> Program:
     outputs = [x if claim in findings.pending else LOW for claim, x in enumerate(program.outputs)]
     cone = cone_of(program, outputs)._replace(leaves=range(1, program.first_gate))

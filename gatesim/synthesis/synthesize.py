@@ -130,11 +130,13 @@ def _alone(job: Job) -> Found | Synthesis:
         return Synthesis("impossible", reason=reason)
     if rows := refutation(job.spec, output, part, attempt):
         return Synthesis("impossible", reason=refusal, refutation=rows)
-    if attempt.ruled_out:
+    if attempt.ruled_out and min(job.bounds) < math.inf:
         limits = zip(("a fan-in", "whole weights"), job.bounds, strict=True)
         stated = " and ".join(f"{what} of at most {n}" for what, n in limits if n < math.inf)
         return Synthesis("impossible", reason=f"{refusal} with {stated}")
-    return Synthesis("undecided", reason=f"the weights for `{output}` are too large to search for")
+    return Synthesis(
+        "undecided", reason=f"found no single neuron for `{output}`, and no short proof"
+    )
 
 
 def _check_options(

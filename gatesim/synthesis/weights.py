@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gatesim.solvers.linear_program import Floats, LinearProgram, least_of
+from gatesim.solvers.linear_program import TOLERANCE, Floats, LinearProgram, RowGeneration, least_of
 from gatesim.synthesis.network import Bounds, Threshold
 
 Rows = NDArray[np.signedinteger[Any]]
@@ -15,7 +15,6 @@ Rows = NDArray[np.signedinteger[Any]]
 Levels = NDArray[np.bool_]
 """Whether each row is high."""
 
-_TOLERANCE = 1e-6
 _TRUSTED_WEIGHT = 100_000
 """HiGHS takes numbers within 1e-6 for equal, which near a million would hide a whole unit."""
 
@@ -38,13 +37,12 @@ def lightest(rows: Rows, high: Levels, bounds: Bounds, seconds: float = math.inf
     weights = search.solve()
     if weights is not None and (
         np.count_nonzero(weights.round()) > bounds.fanin
-        or np.abs(weights - weights.round()).max() > _TOLERANCE
+        or np.abs(weights - weights.round()).max() > TOLERANCE
     ):
         search.program.make_whole(2 * len(weights))
-        search.program.highs.setOptionValue("time_limit", float(seconds))
         if bounds.fanin < len(weights):
             search.limit_fanin(int(bounds.fanin))
-        weights = search.solve()
+        weights = search.solve(seconds)
     if weights is None:
         return Fit(None, search.program.is_infeasible() and search.heaviest <= _TRUSTED_WEIGHT)
     return Fit(_rounded(weights, rows, high, bounds))
@@ -77,8 +75,7 @@ class _Search:
         self.columns = columns = rows.shape[1]
         self.heaviest = heaviest
         signs = np.where(high, 1.0, -1.0)
-        self.signed = np.column_stack([rows * signs[:, None], -signs])
-        self.least = 1.0 - high
+        signed = rows * signs[:, None]
         costs, lower = np.ones(2 * columns + 1), np.zeros(2 * columns + 1)
         upper = np.full(2 * columns + 1, float(heaviest))
         costs[-1], lower[-1], upper[-1] = 0, -np.inf, np.inf
@@ -86,20 +83,16 @@ class _Search:
         # The gap between the two groups' means (Chow's parameters) is a fair first guess at the
         # weights, and the rows that it finds hardest are likely to be the ones that matter.
         scores = signs * (rows @ (rows[high].mean(axis=0) - rows[~high].mean(axis=0)))
-        for group in map(np.flatnonzero, (high, ~high)):
-            self._require(group[least_of(scores[group], columns + 4)])
+        groups = map(np.flatnonzero, (high, ~high))
+        hardest = np.concatenate([group[least_of(scores[group], columns + 4)] for group in groups])
+        matrix = np.column_stack([signed, -signed, -signs])
+        self.rows = RowGeneration(self.program, matrix, 1.0 - high, hardest)
 
-    def solve(self) -> Floats | None:
-        """The best weights, adding rows to the program until they are right on all."""
-        columns = self.columns
-        while (solution := self.program.solve()) is not None:
-            weights = solution[:columns] - solution[columns : 2 * columns]
-            slack = self.signed @ np.append(weights, solution[2 * columns]) - self.least
-            wrong = np.flatnonzero(slack < -_TOLERANCE)
-            if not len(wrong):
-                return weights
-            self._require(wrong[least_of(slack[wrong], columns + 8)])
-        return None
+    def solve(self, seconds: float = math.inf) -> Floats | None:
+        """The best weights that are right on every row."""
+        if (solution := self.rows.solve(seconds)) is None:
+            return None
+        return solution[: self.columns] - solution[self.columns : 2 * self.columns]
 
     def limit_fanin(self, fanin: int) -> None:
         """Give each column a switch, of which `fanin` may be on."""
@@ -107,13 +100,6 @@ class _Search:
         k = min(fanin, 16)
         heaviest = self.heaviest = min(self.heaviest, 2 * (k + 1) ** ((k + 1) / 2) // 2**k)
         columns, each = self.columns, np.eye(self.columns)
-        for _ in range(columns):
-            self.program.highs.addBinary()
+        self.program.add_switches(columns)
         self.program.require(np.hstack([-each, -each, np.zeros((columns, 1)), heaviest * each]), 0)
         self.program.require(np.array([[0] * (2 * columns + 1) + [-1] * columns]), -fanin)
-
-    def _require(self, batch: NDArray[np.intp]) -> None:
-        signed = self.signed[batch]
-        matrix = np.hstack([signed[:, :-1], -signed[:, :-1], signed[:, -1:]])
-        self.program.require(matrix, self.least[batch])
-        self.least[batch] = -np.inf  # So that rounding cannot bring a row up a second time.

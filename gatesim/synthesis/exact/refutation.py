@@ -11,7 +11,7 @@ from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.model.neuron import LEVELS
 from gatesim.solvers.linear_program import LinearProgram
-from gatesim.solvers.separability import Conflict, separate
+from gatesim.solvers.separability import Separation, separate
 from gatesim.synthesis.exact.single import Attempt
 from gatesim.synthesis.function import TABLE_INPUTS, Function, high_row
 from gatesim.synthesis.weights import Levels, Rows
@@ -52,7 +52,7 @@ class Refutation:
 
 
 def refutation(spec: Circuit, output: str, part: Function, attempt: Attempt) -> Refutation | None:
-    """None if the attempt's rows hold no conflict. Inputs that the output ignores are low."""
+    """None if no short conflict is found. Inputs that the output ignores are low."""
     groups = _conflicting_rows(part, attempt)
     if groups is None:
         return None
@@ -72,14 +72,17 @@ def _conflicting_rows(function: Function, attempt: Attempt) -> tuple[Rows, Rows]
     if complete and (pairs := _equal_pairs(rows[high], rows[~high])):
         return pairs
     found = separate(rows, high)
-    if not isinstance(found, Conflict):
+    if isinstance(found, Separation):
         return None
-    times = np.zeros(len(rows), np.int64)
-    times[[*found.high, *found.low]] = [*found.high.values(), *found.low.values()]
-    if not complete and times.sum() > 4:
+    counts = {**found.high, **found.low} if found else {}
+    if not complete and (not found or sum(counts.values()) > 4):
         with suppress(OutOfTime):
             if pairs := _crossed_pairs(function, Clock(_PAIR_SECONDS)):
                 return pairs
+    if not found:
+        return None
+    times = np.zeros(len(rows), np.int64)
+    times[list(counts)] = list(counts.values())
     if times.sum() > 6 and len(rows) <= _MOST_SHORTENED_ROWS:
         times = _shortened(rows, high, times)
     return np.repeat(rows, times * high, axis=0), np.repeat(rows, times * ~high, axis=0)
@@ -92,8 +95,7 @@ def _shortened(rows: Rows, high: Levels, times: Rows) -> Rows:
     program.require(np.vstack([signed, -signed]), 0)
     program.require(high[None], 3)
     program.make_whole(len(rows))
-    program.highs.setOptionValue("mip_max_nodes", 200)
-    if (solution := program.solve()) is None:
+    if (solution := program.solve(nodes=200)) is None:
         return times
     shorter: Rows = solution.round().astype(np.int64)
     return times if (signed @ shorter).any() else shorter

@@ -12,15 +12,14 @@ from itertools import combinations, combinations_with_replacement, count, permut
 
 import numpy as np
 from pysat.card import CardEnc
-from pysat.solvers import Glucose4
 
 from gatesim.model.clock import Clock, OutOfTime
+from gatesim.solvers.sat import Solver
 from gatesim.solvers.separability import Conflict, Separation, separate
 from gatesim.synthesis.function import Table
 from gatesim.synthesis.network import Bounds, Network, Threshold
 from gatesim.synthesis.weights import Levels, Rows, lightest
 
-_SLICE_CONFLICTS = 2000
 _MOST_NEURONS = 24  # Beyond this, writing the clauses alone takes seconds.
 _LONGEST_BALANCE = 4  # Clauses for m rows a side number 2m choose m.
 
@@ -36,25 +35,20 @@ def network_of(
         return None
     if size > _MOST_NEURONS:
         raise OutOfTime
-    with Glucose4() as solver:
-        search = _Search(solver, table, size)
-        search.limit(depth, bounds.fanin)
-        while True:
-            clock.tick()
-            solver.conf_budget(_SLICE_CONFLICTS)
-            # Without `expect_interrupt`, the solver would take over Ctrl-C.
-            answer = solver.solve_limited(expect_interrupt=True)
-            if answer is False:
-                return None
-            if answer and (network := search.realise(solver.get_model(), bounds)):
-                return network
+    solver = Solver()
+    search = _Search(solver, table, size)
+    search.limit(depth, bounds.fanin)
+    while solver.decide(clock.tick):
+        if network := search.realise(solver.model(), bounds):
+            return network
+    return None
 
 
 class _Search:
     """Neuron j's sources are the table's columns, followed by the neurons before j."""
 
-    def __init__(self, solver: Glucose4, table: Table, size: int) -> None:
-        self.add, self.rows, self.inputs = solver.add_clause, table.rows, table.rows.shape[1]
+    def __init__(self, solver: Solver, table: Table, size: int) -> None:
+        self.add, self.rows, self.inputs = solver.add, table.rows, table.rows.shape[1]
         self._numbers = count(1)
         self.neurons = range(size)
         self.fires = [self._new(len(table.rows)) for _ in self.neurons]
@@ -145,7 +139,7 @@ class _Search:
                     self.add([-favours, *need])
             self.add(clause)
 
-    def _rule_out(self, j: int, found: Separation | Conflict, true: Levels) -> None:
+    def _rule_out(self, j: int, found: Separation | Conflict | None, true: Levels) -> None:
         rows = list(range(len(self.rows)))
         if isinstance(found, Conflict):
             highs, lows = (

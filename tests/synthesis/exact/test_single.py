@@ -194,9 +194,9 @@ def test_a_rough_neuron_will_do_if_time_runs_out(monkeypatch):
 def test_a_solver_that_gives_up_proves_nothing(bound, monkeypatch):
     solve = LinearProgram.solve
 
-    def impatient(program):
-        program.highs.setOptionValue("simplex_iteration_limit", 0)
-        return solve(program)
+    def impatient(program, *limits):
+        program._highs.setOptionValue("simplex_iteration_limit", 0)
+        return solve(program, *limits)
 
     monkeypatch.setattr(LinearProgram, "solve", impatient)
     assert single(from_weights([3, 2, 2, 1], 5), **bound).verdict == "undecided"
