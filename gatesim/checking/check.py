@@ -13,7 +13,7 @@ from gatesim.checking.miter import search_miter
 from gatesim.checking.ports import match_ports
 from gatesim.checking.replay import Counterexample, replay
 from gatesim.data.sources import is_table
-from gatesim.engine.boolean.lowering import obstacle
+from gatesim.engine.boolean.lowering import first_non_boolean
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
@@ -128,7 +128,7 @@ def _refuse_real_inputs(circuit: Circuit, role: str) -> None:
 
 def _search(claims: Claims, deadline: float, progress: Progress) -> Findings:
     findings, start = Findings(len(claims.targets)), time.monotonic()
-    if any(obstacle(circuit, signals) for circuit, _, signals in claims.sides):
+    if any(first_non_boolean(circuit, signals) for circuit, _, signals in claims.sides):
         search = search_rows(claims, findings)
     else:
         search = search_miter(claims, findings, deadline)

@@ -13,8 +13,7 @@ from random import Random
 from gatesim.checking.findings import Findings, Search
 from gatesim.checking.sampling import Samples
 from gatesim.checking.windows import equal_nearby
-from gatesim.engine.boolean.cones import cone_of, cut_out
-from gatesim.engine.boolean.program import AND, LOW, Logic, Program
+from gatesim.engine.boolean.program import AND, LOW, Logic, Program, cone_of, cut_out
 from gatesim.engine.rows import first_high
 from gatesim.engine.runners.integers import simulate
 from gatesim.solvers.sat import Answer, ProgramSolver

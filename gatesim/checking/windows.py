@@ -2,8 +2,7 @@
 
 from heapq import heapify, heappop, heappush
 
-from gatesim.engine.boolean.cones import Cone, cut_out
-from gatesim.engine.boolean.program import Program
+from gatesim.engine.boolean.program import Cone, Program, cut_out
 from gatesim.engine.rows import counting_patterns
 from gatesim.engine.runners.integers import simulate_outputs
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 
 from pysat.solvers import Cadical195, pysolvers
 
-from gatesim.engine.boolean.cones import cone_of
-from gatesim.engine.boolean.program import AND, MAJ, XOR, XOR3, Program
+from gatesim.engine.boolean.program import AND, MAJ, XOR, XOR3, Program, cone_of
 
 Answer = Generator[float, None, bool | None]
 """A search that yields 0 several times a second, so that its caller can stop it or see Ctrl-C.

@@ -11,7 +11,8 @@ from gatesim.engine.conditions.arithmetic import Sum
 from gatesim.engine.conditions.expectation import bus_value, formula_value
 from gatesim.engine.runners.exhaustive import truth_integers
 from gatesim.model.builder import Builder
-from gatesim.model.formula import parse_arithmetic
+from gatesim.model.formulas.parser import parse_arithmetic
+from gatesim.model.formulas.terms import Scope
 
 BUSES = {"a": ["a2", "a1", "a0"], "b": ["b1", "b0"]}
 
@@ -41,7 +42,7 @@ def random_bit(rng, depth):
 @pytest.mark.parametrize("seed", range(150))
 def test_formulas_mean_what_python_means(seed):
     text, python = random_number(random.Random(seed), 1 + seed % 3)
-    terms = parse_arithmetic(text, buses=BUSES)
+    terms = parse_arithmetic(text, None, Scope((), BUSES))
     rows = [{"a": a, "b": b, "c": c} for a, b, c in product(range(8), range(4), range(2))]
     values = [eval(python, {}, row) for row in rows]
     assert [formula_value(terms, row.get, 1) for row in rows] == values
