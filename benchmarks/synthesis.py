@@ -11,7 +11,6 @@ import subprocess
 
 import gatesim
 from benchmarks.measure import GATESIM, Result, abc, corpus, timed
-from gatesim.analysis.info import depth_of
 from gatesim.cli.output import UNDECIDED
 
 PUBLISHED = {"c6288": (1424, 29), "c7552": (950, 10), "s13207": (1257, 8), "b14": (2680, 13)}
@@ -81,7 +80,7 @@ def synthesised(source, objective, folder):
     gatesim.save(circuit, netlist)
     verdict = abc(f"read {source}; comb; cec -n -T 600 -C 1000000 {netlist}")
     assert "Networks are equivalent" in verdict, verdict
-    return seconds, (len(circuit.neuron_names), depth_of(circuit))
+    return seconds, (len(circuit.neuron_names), circuit.depth)
 
 
 def as_and_gates(source):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import filterfalse, islice
@@ -9,10 +10,8 @@ from itertools import filterfalse, islice
 from gatesim.analysis.info_text import Analysis
 from gatesim.analysis.margins import LEAST_EFFORT
 from gatesim.analysis.neuron_report import NeuronReport, report_on
-from gatesim.engine.boolean.lowering import needed_signals
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
-from gatesim.model.graph import raw_tables
 from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import LEVELS
 from gatesim.model.progress import Progress, unreported
@@ -26,35 +25,31 @@ _WIDE = 16
 def analyze(circuit: CircuitLike, *, progress: Progress = unreported) -> Analysis:
     """Measure a circuit, and report on each neuron."""
     circuit = as_circuit(circuit)
-    _, sources, _ = raw_tables(circuit.graph)
     with collector_paused():
         groups = _alike(circuit)
-        used = needed_signals(circuit, circuit.output_signals.values())
-        wide = sum(len(sources[names[0]]) > _WIDE for names in groups)
+        used = circuit.ancestors(circuit.output_signals.values())
+        examples = list(circuit.neurons(names[0] for names in groups))
+        fan_ins = [len(neuron.weights) for neuron in examples]
+        wide = sum(fan_in > _WIDE for fan_in in fan_ins)
         effort = max(LEAST_EFFORT, min(_MOST_EFFORT, _EFFORT // (wide or 1)))
         reports = _Reports(circuit, used, effort)
         samples = []
         for done, names in enumerate(groups):
             progress(done, len(groups))
             samples.append((reports[names[0]], names))
-    gates: dict[str, int] = {}
-    for report, names in samples:
-        if report.gate:
-            gates[report.gate] = gates.get(report.gate, 0) + len(names)
-    edges = [edge for names in groups for edge in sources[names[0]].values()]
-    weights = {id(edge): edge["weight"] for edge in edges}
+    gates = Counter(report.gate for report, names in samples if report.gate for _ in names)
     weakest = _weakest(samples, used)
     return Analysis(
         circuit.name,
         len(circuit.inputs),
         len(circuit.outputs),
         len(circuit.neuron_names),
-        sum(map(len, sources.values())),
-        depth_of(circuit),
-        max(map(len, sources.values()), default=0),
-        max(map(abs, weights.values()), default=0),
+        sum(fan_in * len(names) for fan_in, names in zip(fan_ins, groups, strict=True)),
+        circuit.depth,
+        max(fan_ins, default=0),
+        max((max(map(abs, n.weights.values()), default=0) for n in examples), default=0),
         tuple(name for name in circuit.inputs if name not in used),
-        dict(sorted(gates.items(), key=lambda pair: -pair[1])),
+        dict(gates.most_common()),
         _remarks(circuit, samples, used),
         None if weakest is None else reports[weakest],
         reports,
@@ -86,28 +81,13 @@ class _Reports(Mapping[str, NeuronReport]):
 
 
 def _alike(circuit: Circuit) -> list[list[str]]:
-    """The neurons, in groups that differ only in names. The graph shares equal attributes."""
-    nodes, sources, _ = raw_tables(circuit.graph)
-    levels = {kind: LEVELS.get(kind) for kind in set(circuit.kinds.values())}
-    level_of = None if len(set(levels.values())) == 1 else circuit.levels
-    groups: dict[tuple[object, ...], list[str]] = {}
+    """The neurons, in groups that differ only in names."""
+    mixed = len({LEVELS.get(kind) for kind in set(circuit.kinds.values())}) > 1
+    groups: dict[object, list[str]] = {}
     for name in circuit.neuron_names:
-        incoming = sources[name]
-        key: tuple[object, ...] = id(nodes[name]), *map(id, incoming.values())
-        if level_of:
-            key += tuple(map(level_of, incoming))
-        groups.setdefault(key, []).append(name)
+        source_levels = tuple(map(circuit.levels, circuit.graph.pred[name])) if mixed else ()
+        groups.setdefault((circuit.shape(name), source_levels), []).append(name)
     return list(groups.values())
-
-
-def depth_of(circuit: Circuit) -> int:
-    """The most neurons on a path to an output."""
-    _, sources, _ = raw_tables(circuit.graph)
-    depths = dict.fromkeys(circuit.inputs, 0)
-    known = depths.__getitem__
-    for name in circuit.neuron_names:
-        depths[name] = 1 + max(map(known, sources[name])) if sources[name] else 1
-    return max(map(known, circuit.output_signals.values()), default=0)
 
 
 def _weakest(samples: _Samples, used: set[str]) -> str | None:

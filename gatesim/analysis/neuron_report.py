@@ -1,6 +1,5 @@
 """What one neuron does, over all the values of its own inputs."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,11 +9,10 @@ from gatesim.analysis.gate_names import count_needed, gate_of
 from gatesim.analysis.margins import find_margins, ignored_count
 from gatesim.analysis.rule import Rule, rule_of
 from gatesim.model.errors import counted
-from gatesim.model.gates import GATES
+from gatesim.model.formulas.tokens import written_name
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import Number, simplest
 
-_PLAIN_NAME = re.compile(r"(?!\d)\w+(\.\w+|\[\d+\])*")
 _LISTED_FAN_IN = 12
 _MOST_TIES = 8
 _SPELLED_FAN_IN = 8
@@ -125,8 +123,8 @@ def _function(rule: Rule, order: Sequence[str], levels: tuple[int, int]) -> str:
         inverted = sum(rule.inverted) if needed and not gate else 0
         return f"{what} of {len(names):,} inputs" + f", {inverted:,} inverted" * (inverted > 0)
     if gate and len(names) > 1:
-        return f"{'MAJORITY' if gate == 'MAJ' else gate}({', '.join(map(_in_formula, names))})"
-    literals = {name: "NOT " * flips[name] + _in_formula(name) for name in names}
+        return f"{'MAJORITY' if gate == 'MAJ' else gate}({', '.join(map(written_name, names))})"
+    literals = {name: "NOT " * flips[name] + written_name(name) for name in names}
     if needed and 1 < needed < len(names):
         return f"at least {needed} of {', '.join(literals.values())}"
     weight = dict(zip(rule.sources, rule.weights, strict=True)).__getitem__
@@ -143,8 +141,3 @@ def _function(rule: Rule, order: Sequence[str], levels: tuple[int, int]) -> str:
         f"({' AND '.join(product)})" if len(products) > 1 < len(product) else " AND ".join(product)
         for product in products
     )
-
-
-def _in_formula(name: str) -> str:
-    plain = _PLAIN_NAME.fullmatch(name) and name.lower() not in GATES
-    return name if plain else f"`{name.replace('`', '``')}`"

@@ -80,9 +80,9 @@ def _constant_note(neuron: Neuron, rule: Rule, kinds: Mapping[str, str]) -> Prob
 
 def _tie_in_context(circuit: Circuit, rule: Rule) -> set[str] | None:
     """As `_tie`, but only on values that the neurons just upstream can give together."""
-    from gatesim.engine.boolean.program import Logic
+    from gatesim.engine.boolean.program import Logic, inverse, inverted_if
     from gatesim.engine.boolean.threshold import at_least
-    from gatesim.engine.rows import counting_patterns
+    from gatesim.engine.rows import counting_patterns, first_high
     from gatesim.engine.runners.integers import simulate_outputs
 
     free, window = _window(circuit, rule)
@@ -90,19 +90,20 @@ def _tie_in_context(circuit: Circuit, rule: Rule) -> set[str] | None:
     literals = dict(zip(free, logic.inputs, strict=True))
 
     def reaches(rule: Rule, least: int) -> int:
-        active = (literals[s] ^ flip for s, flip in zip(rule.sources, rule.inverted, strict=True))
+        active = map(inverted_if, map(literals.__getitem__, rule.sources), rule.inverted)
         return at_least(logic, list(zip(rule.weights, active, strict=True)), least)
 
     while window:
         name = next(n for n, inner in window.items() if window.keys().isdisjoint(inner.sources))
         inner = window.pop(name)
         literals[name] = reaches(inner, inner.least)
-    tie = logic.and_(reaches(rule, rule.tie), reaches(rule, rule.tie + 1) ^ 1)
+    tie = logic.and_(reaches(rule, rule.tie), inverse(reaches(rule, rule.tie + 1)))
     program = logic.program([tie, *(literals[source] for source in rule.sources)])
     ties, *columns = simulate_outputs(program, counting_patterns(len(free)), 1 << len(free))
-    first = ties & -ties
-    high = {source for source, bits in zip(rule.sources, columns, strict=True) if bits & first}
-    return high if ties else None
+    if not ties:
+        return None
+    row = first_high(ties)
+    return {source for source, bits in zip(rule.sources, columns, strict=True) if bits >> row & 1}
 
 
 def _window(circuit: Circuit, rule: Rule) -> tuple[list[str], dict[str, Rule]]:

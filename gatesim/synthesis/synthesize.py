@@ -6,7 +6,6 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from gatesim.analysis.info import depth_of
 from gatesim.checking.check import CheckResult, check
 from gatesim.data.roles import Chosen
 from gatesim.data.spec import load_spec
@@ -45,7 +44,7 @@ class Synthesis:
 
     @property
     def depth(self) -> int:
-        return depth_of(self.circuit) if self.circuit else 0
+        return self.circuit.depth if self.circuit else 0
 
     def __bool__(self) -> bool:
         return self.verdict == "found"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gatesim.engine.boolean.lowering import lower_into, obstacle
+from gatesim.engine.boolean.lowering import first_non_boolean, lower_into
 from gatesim.engine.boolean.program import Logic, Program
 from gatesim.engine.runners.exhaustive import Runner
 from gatesim.engine.runners.planning import repays_lowering
@@ -34,7 +34,7 @@ class Tabulator(NamedTuple):
 
     def is_boolean(self, signals: Sequence[str]) -> bool:
         """Whether a Boolean program is a way to these signals, and the quicker one."""
-        if obstacle(self.circuit, signals, self.fixed):
+        if first_non_boolean(self.circuit, signals, self.fixed):
             return False
         return repays_lowering(self.circuit, signals, self.rows.stop - self.rows.start)
 
