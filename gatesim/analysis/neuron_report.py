@@ -10,7 +10,7 @@ from gatesim.analysis.margins import find_margins, ignored_count
 from gatesim.analysis.rule import Rule, rule_of
 from gatesim.model.errors import counted
 from gatesim.model.formulas.tokens import written_name
-from gatesim.model.neuron import LEVELS, Neuron
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron
 from gatesim.model.numbers import Number, simplest
 
 _LISTED_FAN_IN = 12
@@ -56,9 +56,11 @@ def report_on(neuron: Neuron, kinds: Mapping[str, str], effort: int) -> NeuronRe
     sources = tuple(neuron.weights)
     rule = rule_of(neuron, kinds)
     if rule is None:
-        zeros = tuple(source for source in sources if not neuron.weights[source])
+        # A source of weight 0 still reaches a unit through the rest of its layer.
+        alone = neuron.activation not in LAYER_ACTIVATIONS
+        zeros = tuple(source for source in sources if alone and not neuron.weights[source])
         function = f"{neuron.activation} of {counted(len(sources), 'input')}"
-        constant = zeros == sources and neuron.activation != "softmax"
+        constant = alone and zeros == sources
         return NeuronReport(neuron.name, sources, function, ignored=zeros, constant=constant)
     count = ignored_count(rule, effort)
     kept = rule.without_smallest(count or 0)

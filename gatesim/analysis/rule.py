@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from gatesim.engine.boolean.lowering import integer_form
-from gatesim.model.neuron import LEVELS, Neuron
+from gatesim.model.neuron import LEVELS, THRESHOLD_ACTIVATIONS, Neuron
 
 
 class Rule(NamedTuple):
@@ -36,8 +36,9 @@ class Rule(NamedTuple):
 
 
 def rule_of(neuron: Neuron, kinds: Mapping[str, str]) -> Rule | None:
-    """None unless the neuron and all of its sources are two-valued."""
-    if neuron.activation not in LEVELS or any(kinds[s] not in LEVELS for s in neuron.weights):
+    """None unless it is a step or sign neuron, and all of its sources are two-valued."""
+    reads_bits = all(kinds[source] in LEVELS for source in neuron.weights)
+    if neuron.activation not in THRESHOLD_ACTIVATIONS or not reads_bits:
         return None
     weights, least = integer_form(neuron, kinds)
     least -= sum(weight for weight in weights.values() if weight < 0)

@@ -10,6 +10,7 @@ from gatesim.checking.findings import Findings, Search
 from gatesim.checking.replay import replay
 from gatesim.engine.rows import row_bits
 from gatesim.model.errors import CircuitError
+from gatesim.model.neuron import LAYER_ACTIVATIONS
 
 if TYPE_CHECKING:
     from gatesim.engine.numeric.signals import Array
@@ -64,8 +65,8 @@ def _prove_copies(claims: Claims, findings: Findings) -> None:
         for neuron in circuit.neurons(circuit.cone(signals)):
             terms = sorted((numbers[source], w) for source, w in neuron.weights.items())
             rule = neuron.activation, bool(neuron.fire_on_tie), neuron.bias, *terms
-            # A softmax unit depends on its whole layer, so it is taken as unlike any other.
-            key = object() if neuron.activation == "softmax" else rule
+            # A unit that depends on its whole layer is taken as unlike any other.
+            key = object() if neuron.activation in LAYER_ACTIVATIONS else rule
             numbers[neuron.name] = known.setdefault(key, len(known))
         shown.append([numbers[signal] for signal in signals])
     for claim, (ours, theirs) in enumerate(zip(*shown, strict=True)):

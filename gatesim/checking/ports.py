@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from gatesim.engine.boolean.lowering import needed_signals
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 
@@ -34,7 +33,7 @@ def match_ports(circuit: Circuit, reference: Circuit, by_position: bool) -> Matc
     matched = set(inputs.values())
     if strangers := [name for name in circuit.inputs if name not in matched]:
         signals = [circuit.output_signals[name] for name in outputs.values() or circuit.outputs]
-        read = needed_signals(circuit, signals)
+        read = circuit.ancestors(signals)
         if strangers := [name for name in strangers if name in read]:
             raise CircuitError(
                 f"the reference has no input {listing(strangers)}",

@@ -11,17 +11,17 @@ from gatesim.engine.numeric.columns import class_columns, evaluate_columns, high
 from gatesim.engine.numeric.signals import Array
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
-from gatesim.model.neuron import LEVELS, high_above
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, high_above
 from gatesim.model.numbers import exact, format_number
 
-RANGES = LEVELS | {"sigmoid": (0, 1), "tanh": (-1, 1)}
+RANGES = {k: LEVELS[k] for k in LEVELS if k != "argmax"} | {"sigmoid": (0, 1), "tanh": (-1, 1)}
 """What a single signal gives for the low class and the high one, at best."""
 
 _LOW_WORDS = ("-", "low")  # The alphabet would put these after their opposites.
 
 
 class Answer(NamedTuple):
-    """One thing that a circuit says about a row: an output, or the class of a softmax layer."""
+    """One thing that a circuit says about a row: an output, or the class of a layer."""
 
     name: str
     node: str
@@ -41,7 +41,7 @@ class Target(NamedTuple):
         answer = self.answer
         if not answer.classes:
             return self.values[None]
-        if answer.activation == "softmax":
+        if answer.activation in LAYER_ACTIVATIONS:
             return np.asarray(1.0 * (self.values == np.arange(len(answer.signals))[:, None]))
         low, high = RANGES[answer.activation]
         return np.asarray(low + (high - low) * self.values[None])
@@ -53,7 +53,7 @@ def answers(circuit: Circuit, signals: Mapping[str, str] | None = None) -> list[
     found = {}
     for name, signal in (signals or circuit.output_signals).items():
         kind = circuit.kinds[signal]
-        if kind == "softmax":
+        if kind in LAYER_ACTIVATIONS:
             layer, (_, units, classes) = circuit.graph.nodes[signal]["layer"], classifiers[signal]
             found[layer] = Answer(layer, layer, units, kind, classes)
         else:
@@ -66,7 +66,9 @@ def match_targets(circuit: Circuit, rows: LabelledRows) -> list[Target]:
     """By name if all the names agree, else by position. Unnamed classes take the data's names."""
     every = answers(circuit)
     named = {answer.name: answer for answer in every}
-    classifying = [a for a in every if a.activation == "softmax" or a.node in circuit.classes]
+    classifying = [
+        a for a in every if a.activation in LAYER_ACTIVATIONS or a.node in circuit.classes
+    ]
     if named.keys() >= rows.targets.keys():
         chosen = [named[name] for name in rows.targets]
     else:
@@ -152,7 +154,7 @@ def respond(
     responses = []
     for answer in asked:
         values = np.array([next(outputs) for _ in answer.signals], float)
-        if answer.activation == "softmax":
+        if answer.activation in LAYER_ACTIVATIONS:
             responses.append((values, _winners(circuit, rows, answer, values)))
         elif answer.classes:
             responses.append((values, _highs(circuit, rows, answer, values[0]).astype(np.intp)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gatesim.model.assignments import all_inputs
 from gatesim.model.circuit import Circuit, Classifier
-from gatesim.model.neuron import LEVELS, Neuron, high_above
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron, high_above
 from gatesim.model.numbers import Number, Value, as_float, simplest
 
 
@@ -31,12 +31,13 @@ def trace(circuit: Circuit, inputs: Mapping[str, Number]) -> Trace:
         total = weighted_sum(neuron, values)
         rounded = any(isinstance(values[source], float) for source in neuron.weights)
         sums[neuron.name] = as_float(total) if rounded else total
-        if neuron.activation != "softmax":
+        if neuron.activation not in LAYER_ACTIVATIONS:
             value = activate(neuron, total)
             values[neuron.name] = as_float(value) if rounded and _is_linear(neuron) else value
         elif neuron.name == (units := circuit.layers[str(neuron.layer)])[-1]:
             totals = [weighted_sum(unit, values) for unit in circuit.neurons(units)]
-            values.update(zip(units, softmax(totals), strict=True))
+            of_layer = softmax if neuron.activation == "softmax" else argmax
+            values.update(zip(units, of_layer(totals), strict=True))
     return Trace(values, sums)
 
 
@@ -70,9 +71,17 @@ def softmax(totals: Sequence[Number]) -> list[float]:
     return [power / whole for power in powers]
 
 
+def argmax(totals: Sequence[Number]) -> list[int]:
+    """1 for the largest, or the first of several, and 0 for the others."""
+    winner = totals.index(max(totals))
+    return [int(unit == winner) for unit in range(len(totals))]
+
+
 def class_of(circuit: Circuit, classifier: Classifier, row: Trace) -> str:
-    """The class that a row falls in. Of softmax units with equal sums, the first wins."""
+    """The class that a row falls in. Of units with equal sums, the first wins."""
     first = classifier.signals[0]
+    if circuit.kinds[first] == "argmax":
+        return classifier.classes[[row.values[unit] for unit in classifier.signals].index(1)]
     if circuit.kinds[first] != "softmax":
         return classifier.classes[row.values[first] > high_above(circuit.kinds[first])]
     sums = [row.sums[unit] for unit in classifier.signals]

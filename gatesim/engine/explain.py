@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gatesim.engine.exact import Trace, class_of, trace, weighted_sum
 from gatesim.model.assignments import all_inputs
 from gatesim.model.circuit import Circuit
-from gatesim.model.neuron import LEVELS, Neuron, high_above
+from gatesim.model.neuron import THRESHOLD_ACTIVATIONS, Neuron, high_above
 from gatesim.model.numbers import Number, Value, as_float, format_number
 
 
@@ -30,11 +30,13 @@ class Step:
     total: Value
     """The sum with the bias added."""
     value: Value
+    winner: tuple[str, Value] | None = None
+    """For a unit of an argmax layer, the unit that won and its total."""
 
     @property
     def fired(self) -> bool | None:
         """None unless the neuron is a step or sign neuron."""
-        return self.value == 1 if self.neuron.activation in LEVELS else None
+        return self.value == 1 if self.neuron.activation in THRESHOLD_ACTIVATIONS else None
 
     def __str__(self) -> str:
         neuron = self.neuron
@@ -66,6 +68,12 @@ class Step:
         result = f"{neuron.name} = {short(self.value)}"
         if neuron.activation == "softmax":
             return f"{result}, its share of the softmax over {neuron.layer}"
+        if self.winner:
+            winner, best = self.winner
+            if winner == neuron.name:
+                return f"no sum in {neuron.layer} is larger than {total}, so it wins: {result}"
+            how = "the same sum and comes first" if best == self.total else "a larger sum"
+            return f"{winner} has {how}, so it loses: {result}"
         if self.fired is None:
             return f"{neuron.name} = {neuron.activation}({total}) = {short(self.value)}"
         left, right = (short(self.sum), short(-neuron.bias)) if neuron.as_threshold else (total, 0)
@@ -110,7 +118,10 @@ class Explanation:
     @cached_property
     def steps(self) -> dict[str, Step]:
         """Each neuron's step, after those of the neurons that it reads."""
-        return {neuron.name: _step(neuron, self.row) for neuron in self.circuit.neurons()}
+        neurons, (values, sums) = list(self.circuit.neurons()), self.row
+        won = (unit for unit in neurons if unit.activation == "argmax" and values[unit.name])
+        winners = {unit.layer: (unit.name, sums[unit.name]) for unit in won}
+        return {n.name: _step(n, self.row, winners.get(n.layer)) for n in neurons}
 
     def result_lines(self) -> Iterator[str]:
         for name, value in {**self.outputs, **self.buses}.items():
@@ -138,7 +149,7 @@ def explain(circuit: Circuit, inputs: Mapping[str, object]) -> Explanation:
     return Explanation(circuit, trace(circuit, all_inputs(circuit, inputs)))
 
 
-def _step(neuron: Neuron, row: Trace) -> Step:
+def _step(neuron: Neuron, row: Trace, winner: tuple[str, Value] | None) -> Step:
     def add_up(weights: Mapping[str, Number]) -> Value:
         total = weighted_sum(Neuron(neuron.name, weights), row.values)
         rounded = any(isinstance(row.values[source], float) for source in weights)
@@ -149,7 +160,7 @@ def _step(neuron: Neuron, row: Trace) -> Step:
         for source, weight in neuron.weights.items()
     )
     total, value = row.sums[neuron.name], row.values[neuron.name]
-    return Step(neuron, products, add_up(neuron.weights), total, value)
+    return Step(neuron, products, add_up(neuron.weights), total, value, winner)
 
 
 def short(value: Value) -> str:

@@ -13,7 +13,7 @@ from gatesim.model.graph import frozen_graph
 from gatesim.model.interface import check_expect, resolve_buses, resolve_outputs
 from gatesim.model.memory import collector_paused
 from gatesim.model.namespace import Namespace
-from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LEVELS, Neuron
+from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LAYER_ACTIVATIONS, LEVELS, Neuron
 from gatesim.model.ordering import dependency_order
 from gatesim.model.parts import (
     instance_neurons,
@@ -69,8 +69,8 @@ class Builder(Namespace):
     def add_neuron(self, neuron: Neuron, at: Place | None = None) -> None:
         if neuron.activation != "step":
             self._check_choice("activation", neuron.activation, ACTIVATIONS, at)
-            if neuron.activation == "softmax":
-                self.report("softmax is for layers only", at, "Give the node `units`.")
+            if neuron.activation in LAYER_ACTIVATIONS:
+                self.report(f"{neuron.activation} is for layers only", at, "Give the node `units`.")
         if self._claim(neuron.name, at, 1, len(neuron.weights)):
             self._nodes[neuron.name] = neuron._replace(layer=None) if neuron.layer else neuron
 
@@ -149,7 +149,7 @@ class Builder(Namespace):
         self._expect[target] = (text, at)
 
     def name_classes(self, node: str, classes: Sequence[str]) -> None:
-        """Name the classes of a softmax layer, or the low and high of one neuron."""
+        """Name the classes of a softmax or argmax layer, or the low and high of one neuron."""
         self._classes[node] = tuple(classes)
 
     def build(self) -> Circuit:
@@ -378,8 +378,10 @@ class Builder(Namespace):
         for name, classes in self._classes.items():
             node, at = self._nodes.get(name), self.declared.get(name)
             in_layer = isinstance(self._nodes.get(self.owners.get(name, "")), list)
-            if in_layer or (isinstance(node, list) and node[0].activation != "softmax"):
-                self.report("`classes` is for a softmax layer or a single neuron", at)
+            if in_layer or (isinstance(node, list) and node[0].activation not in LAYER_ACTIVATIONS):
+                self.report(
+                    "`classes` is for a softmax layer, an argmax layer or a single neuron", at
+                )
             elif node is not None:
                 count = len(node) if isinstance(node, list) else 2
                 if len(classes) != count or len(set(classes)) != count:

@@ -11,7 +11,7 @@ import networkx as nx
 
 from gatesim.model.errors import CircuitError, Place, suggestion
 from gatesim.model.graph import Graph, ReadOnlyDict, raw_tables
-from gatesim.model.neuron import LEVELS, Neuron
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron
 
 
 class Formula(NamedTuple):
@@ -46,7 +46,7 @@ Part = Formula | Instance
 
 
 class Classifier(NamedTuple):
-    """A `class` column: the softmax unit with the largest sum, or one neuron's low or high."""
+    """A `class` column: a layer's unit with the largest sum, or one neuron's low or high."""
 
     column: str
     signals: tuple[str, ...]
@@ -97,7 +97,7 @@ class Circuit:
 
     @property
     def classes(self) -> Mapping[str, tuple[str, ...]]:
-        """The class names given to softmax layers and single neurons."""
+        """The class names given to softmax and argmax layers and to single neurons."""
         return cast(Mapping[str, tuple[str, ...]], self.graph.graph["classes"])
 
     @property
@@ -151,10 +151,10 @@ class Circuit:
 
     @cached_property
     def classifiers(self) -> tuple[Classifier, ...]:
-        """The softmax layers and the neurons with `classes` that are among the outputs."""
+        """The softmax and argmax layers and the neurons with `classes` among the outputs."""
         found = {}
         for signal in self.output_signals.values():
-            if self.kinds[signal] == "softmax":
+            if self.kinds[signal] in LAYER_ACTIVATIONS:
                 layer = self.graph.nodes[signal]["layer"]
                 found[layer] = self.layers[layer]
             elif signal in self.classes:
@@ -201,10 +201,10 @@ class Circuit:
         return LEVELS.get(self.kinds[signal])
 
     def ancestors(self, signals: Iterable[str]) -> set[str]:
-        """The signals, and all that they depend on. A softmax unit depends on its whole layer."""
+        """The signals, and all that they depend on: for softmax and argmax, the whole layer."""
         found = set().union(*nx.bfs_layers(self.graph.reverse(copy=False), list(signals)))
         for units in self.layers.values():
-            if self.kinds[units[0]] == "softmax" and not found.isdisjoint(units):
+            if self.kinds[units[0]] in LAYER_ACTIVATIONS and not found.isdisjoint(units):
                 found.update(units)
         return found
 

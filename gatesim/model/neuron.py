@@ -6,10 +6,13 @@ from typing import NamedTuple
 from gatesim.model.numbers import Number
 
 INPUT_KINDS = ("bit", "bipolar", "real")
-ACTIVATIONS = ("step", "sign", "relu", "linear", "sigmoid", "tanh", "softmax")
+ACTIVATIONS = ("step", "sign", "relu", "linear", "sigmoid", "tanh", "softmax", "argmax")
+THRESHOLD_ACTIVATIONS = ("step", "sign")
+LAYER_ACTIVATIONS = ("softmax", "argmax")
+"""A unit with one of these depends on the sums of its whole layer, and stands for a class."""
 FLOAT_ACTIVATIONS = ("sigmoid", "tanh", "softmax")
 
-LEVELS = {"bit": (0, 1), "step": (0, 1), "bipolar": (-1, 1), "sign": (-1, 1)}
+LEVELS = {"bit": (0, 1), "step": (0, 1), "argmax": (0, 1), "bipolar": (-1, 1), "sign": (-1, 1)}
 """Low and high, for the input kinds and activations that are two-valued."""
 
 
@@ -32,3 +35,9 @@ class Neuron(NamedTuple):
     label: str | None = None
     layer: str | None = None
     """The layer that this neuron is a unit of. The builder sets it."""
+
+
+def duel(unit: Neuron, rival: Neuron, wins_ties: bool) -> Neuron:
+    """The step neuron that fires when a unit's sum beats that of a rival in its layer."""
+    weights = {source: weight - rival.weights[source] for source, weight in unit.weights.items()}
+    return Neuron(unit.name, weights, unit.bias - rival.bias, "step", wins_ties)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 
-from gatesim.engine.boolean.lowering import integer_form
+from gatesim.engine.boolean.lowering import integer_forms
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit, Formula
 from gatesim.model.formulas.parser import parse_arithmetic
@@ -24,15 +24,14 @@ def computed_outputs(spec: Circuit) -> list[str]:
 def as_network(spec: Circuit, inputs: Sequence[str]) -> Network:
     """The circuit's own neurons. Any input other than `inputs` is taken as low."""
     shown = [spec.output_signals[name] for name in computed_outputs(spec)]
-    cone = spec.cone(shown)
-    numbers = {name: number for number, name in enumerate((*inputs, *cone), 1)}
+    forms = integer_forms(spec, shown)
+    numbers = {name: number for number, name in enumerate((*inputs, *forms), 1)}
     neurons = []
-    for neuron in spec.neurons(cone):
-        weights, least = integer_form(neuron, spec.kinds)
+    for neuron, (weights, least) in forms.items():
         kept = {numbers[name]: w for name, w in weights.items() if w and name in numbers}
         divisor = math.gcd(*kept.values()) or 1
         lowest = {source: weight // divisor for source, weight in kept.items()}
-        neurons.append((numbers[neuron.name], Threshold(lowest, -(-least // divisor))))
+        neurons.append((numbers[neuron], Threshold(lowest, -(-least // divisor))))
     return swept(len(inputs), neurons, [2 * numbers[signal] for signal in shown])
 
 

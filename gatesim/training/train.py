@@ -10,6 +10,7 @@ from gatesim.data.roles import Chosen
 from gatesim.data.targets import match_targets
 from gatesim.engine.numeric.blas import suitable_threads
 from gatesim.formats.registry import CircuitLike, as_circuit
+from gatesim.model.circuit import Circuit
 from gatesim.model.editing import with_neurons
 from gatesim.model.errors import CircuitError, check_choice, counted, listing
 from gatesim.model.neuron import LEVELS, Neuron
@@ -79,6 +80,8 @@ def train(
         steps=steps,
     )
     given = None if circuit is None else as_circuit(circuit)
+    if given is not None:
+        _check_no_argmax(given)
     data = data if y is None else (data, y)
     rows = read_rows(data, given, inputs=inputs, targets=target, drop_missing=drop_missing)
     smooth = settings.asks_for_gradients
@@ -113,6 +116,17 @@ def _trained(task: Task, held_out: Task | None, settings: Settings, progress: Pr
     trained = with_neurons(task.circuit, changed)
     task, held_out = task._replace(circuit=trained), held_out and held_out._replace(circuit=trained)
     return Training(task, settings, loss, held_out, tuple(runs), descent)
+
+
+def _check_no_argmax(circuit: Circuit) -> None:
+    used = circuit.ancestors(circuit.output_signals.values())
+    for layer, (unit, *_) in circuit.layers.items():
+        if circuit.kinds[unit] == "argmax" and unit in used:
+            raise CircuitError(
+                f"cannot train the argmax layer `{layer}`: its outputs have no slope to follow",
+                circuit.places.get(unit),
+                "Train it as softmax, which picks the same class, then change it back to argmax.",
+            )
 
 
 def _neurons_to_train(task: Task) -> list[Neuron]:

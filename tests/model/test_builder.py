@@ -73,7 +73,7 @@ def test_only_add_layer_makes_a_layer():
         ("nodes: {y: a}\nexpect: [y: a, y: 1]", "the `expect` of `y` is defined twice"),
         ("nodes: {y: {weights: {a: 1}, classes: [p]}}", "`y` needs 2 different class names"),
         ("nodes: {y: {weights: {a: 1}, classes: [p, p]}}", "`y` needs 2 different class names"),
-        (f"nodes: {{{LAYER[:-1]}, classes: [p, q]}}}}", "for a softmax layer or a single neuron"),
+        (f"nodes: {{{LAYER[:-1]}, classes: [p, q]}}}}", "an argmax layer or a single neuron"),
     ],
 )
 def test_mistakes(text, message):

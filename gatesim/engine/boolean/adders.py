@@ -1,9 +1,10 @@
-"""Binary addition in a Boolean program."""
+"""Binary addition and comparison in a Boolean program."""
 
 from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
+from itertools import zip_longest
 
-from gatesim.engine.boolean.program import HIGH, LOW, Logic, variable_of
+from gatesim.engine.boolean.program import HIGH, LOW, Logic, inverse, variable_of
 from gatesim.engine.rows import SWEPT_BITS, pace
 
 _GATE_PACE, _CONSTANT_PACE = SWEPT_BITS + 1, SWEPT_BITS + 2
@@ -41,3 +42,25 @@ def add_columns(logic: Logic, columns: Sequence[Sequence[int]]) -> list[int]:
             heappush(column, (speed, depth + 1, logic.xor3(a, b, c)))
         bits.append(column[0][2] if column else LOW)
     return bits
+
+
+def add_terms(logic: Logic, terms: Sequence[tuple[int, int]]) -> list[int]:
+    """The bits, lowest first, of the sum of the high literals' weights. None is negative."""
+    places = range(max(weight for weight, _ in terms).bit_length())
+    return add_columns(logic, [[x for weight, x in terms if weight >> k & 1] for k in places])
+
+
+def first_largest(logic: Logic, numbers: Sequence[Sequence[int]]) -> list[int]:
+    """For each binary number, whether it is the largest, or the first of several such."""
+    best, leads = numbers[0], [HIGH]
+    for number in numbers[1:]:
+        pairs, lead = list(zip_longest(number, best, fillvalue=LOW)), LOW
+        for new, old in pairs:  # The highest bit in which they differ decides.
+            lead = logic.majority(new, inverse(old), lead)
+        best = [logic.mux(lead, new, old) for new, old in pairs]
+        leads.append(lead)
+    wins, overtaken = [], LOW
+    for lead in reversed(leads):
+        wins.append(logic.and_(lead, inverse(overtaken)))
+        overtaken = logic.or_(overtaken, lead)
+    return wins[::-1]

@@ -23,10 +23,10 @@ from gatesim.engine.numeric.signals import (
     take_rows,
     widened,
 )
-from gatesim.engine.numeric.stages import Stage, Sums, matrix_groups
+from gatesim.engine.numeric.stages import Stage, matrix_groups
 from gatesim.model.circuit import Circuit, Classifier
 from gatesim.model.graph import Graph
-from gatesim.model.neuron import LEVELS, high_above
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, high_above
 
 _BLOCK_ROWS = 8192
 _BLOCK_VALUES = 2**23
@@ -154,8 +154,8 @@ class _Plan:
         floats: dict[str, Array] = {}
         for stage in self.stages:
             sums = stage.sums([signals[source] for source in stage.sources], rows, strict)
-            if stage.activation == "softmax" and self.classifiers:
-                winners[stage.names[0]] = _winner(stage, sums, doubt)
+            if stage.activation in LAYER_ACTIVATIONS and self.classifiers:
+                winners[stage.names[0]] = stage.winners(sums, doubt)
             if strict and stage.gives_floats:
                 floats |= dict(zip(stage.names, stage.plain_floats(sums), strict=True))
                 outputs = [from_floats(floats[name]) for name in stage.names]
@@ -200,18 +200,6 @@ def _stages(circuit: Circuit, names: Sequence[str]) -> Iterator[Stage]:
         stage = Stage(neurons, not floats.isdisjoint(neurons[0].weights))
         floats.update(stage.names if stage.gives_floats else ())
         yield stage
-
-
-def _winner(stage: Stage, sums: Sums, doubt: Array) -> Array:
-    """The unit with the largest sum; of equal ones, the first."""
-    totals = sums.values
-    if sums.errors is not None:
-        rivals = ~(totals < totals.max(axis=0) - 2 * sums.errors.max())
-        doubt |= rivals.sum(axis=0) != 1
-    elif stage.rounded:  # The plain evaluator compares these sums as floats.
-        totals = sums.floats()
-    winner: Array = totals.argmax(axis=0)
-    return winner
 
 
 def _is_high(signal: Signal, cut: float, doubt: Array) -> Array:

@@ -19,7 +19,7 @@ from gatesim.engine.numeric.signals import (
 )
 from gatesim.model.circuit import Circuit
 from gatesim.model.memory import collector_paused
-from gatesim.model.neuron import FLOAT_ACTIVATIONS, LEVELS, Neuron
+from gatesim.model.neuron import FLOAT_ACTIVATIONS, LAYER_ACTIVATIONS, LEVELS, Neuron
 from gatesim.model.numbers import as_float, as_integers
 
 _ACCURACY = 1e-7
@@ -46,7 +46,7 @@ def matrix_groups(circuit: Circuit, names: Iterable[str]) -> list[list[Neuron]]:
     groups: dict[object, list[Neuron]] = {}
     with collector_paused():
         for neuron in circuit.neurons(names):
-            layer = neuron.layer if neuron.activation == "softmax" else None
+            layer = neuron.layer if neuron.activation in LAYER_ACTIVATIONS else None
             key = frozenset(neuron.weights), neuron.activation, layer
             groups.setdefault(key, []).append(neuron)
     return list(groups.values())
@@ -117,12 +117,25 @@ class Stage:
 
     def outputs(self, sums: Sums, doubt: Array) -> list[Signal]:
         """The neurons' signals. Rows on which they may be wrong are marked in `doubt`."""
+        if self.activation == "argmax":
+            won = self.winners(sums, doubt) == np.arange(len(self.names))[:, None]
+            return [Signal(row, 1, 1.0) for row in won.view(np.int8)]
         if self.activation in LEVELS:
             return self._fired(sums, doubt)
         if sums.errors is None and not self.gives_floats:
             values = np.maximum(sums.values, 0) if self.activation == "relu" else sums.values
             return _signals(values, sums.scale, np.zeros(len(values)))
         return self._rough_outputs(sums, doubt)
+
+    def winners(self, sums: Sums, doubt: Array) -> Array:
+        """On each row, the unit with the largest sum; of equal ones, the first."""
+        totals = sums.values
+        if sums.errors is not None:
+            rivals = ~(totals < totals.max(axis=0) - 2 * sums.errors.max())
+            doubt |= rivals.sum(axis=0) != 1
+        elif self.rounded and self.gives_floats:  # The plain evaluator compares these as floats.
+            totals = sums.floats()
+        return np.asarray(totals.argmax(axis=0))
 
     def _fired(self, sums: Sums, doubt: Array) -> list[Signal]:
         totals = sums.values

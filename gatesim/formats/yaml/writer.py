@@ -20,7 +20,7 @@ from gatesim.formats.yaml.spelling import (
 )
 from gatesim.model.circuit import Circuit, Formula, Instance, Part
 from gatesim.model.names import runs_of, unused_name
-from gatesim.model.neuron import Neuron
+from gatesim.model.neuron import LAYER_ACTIVATIONS, Neuron
 from gatesim.model.numbers import Number
 from gatesim.model.parts import port_buses, port_names
 
@@ -233,7 +233,8 @@ def _shared_activation(neurons: Sequence[Neuron], formulas: Sequence[Formula]) -
     if formulas and formulas[0].activation == "sign":
         return "sign"
     counts = Counter(neuron.activation for neuron in neurons)
-    allowed = [name for name in counts if name != "softmax" and not (formulas and name == "sign")]
+    barred = {*LAYER_ACTIVATIONS, *["sign"] * bool(formulas)}
+    allowed = [name for name in counts if name not in barred]
     return max(["step", *allowed], key=counts.__getitem__)
 
 

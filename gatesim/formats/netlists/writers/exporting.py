@@ -1,10 +1,10 @@
 """What the netlist writers share: a circuit as bits, and its names in a format's spelling."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 
-from gatesim.engine.boolean.lowering import IntegerForm, integer_form, lower, obstacle
+from gatesim.engine.boolean import lowering
+from gatesim.engine.boolean.lowering import IntegerForm, first_non_boolean, lower
 from gatesim.engine.boolean.program import Program
 from gatesim.formats.naming import Names, note_renamed
 from gatesim.model.circuit import Circuit
@@ -21,22 +21,15 @@ def program_of(circuit: Circuit, format: str) -> Program:
 def integer_forms(circuit: Circuit, format: str) -> dict[str, IntegerForm]:
     """The neurons that the outputs need, each after those that it reads, in lowest terms."""
     _check_two_valued(circuit, format)
-    forms = {}
-    for neuron in circuit.neurons(circuit.cone(circuit.output_signals.values())):
-        weights, least = form = integer_form(neuron, circuit.kinds)
-        if (divisor := math.gcd(*weights.values())) > 1:
-            weights = {source: weight // divisor for source, weight in weights.items()}
-            form = IntegerForm(weights, -(-least // divisor))
-        forms[neuron.name] = form
-    return forms
+    return lowering.integer_forms(circuit, circuit.output_signals.values())
 
 
 def _check_two_valued(circuit: Circuit, format: str) -> None:
-    if name := obstacle(circuit):
+    if name := first_non_boolean(circuit):
         raise CircuitError(
             f"cannot write {circuit.name} as {format}, whose signals have two values:"
             f" `{name}` is {circuit.kinds[name]}",
-            fix="Only YAML holds real inputs, and neurons other than step and sign.",
+            fix="Only YAML holds real inputs, and neurons other than step, sign and argmax.",
         )
 
 
