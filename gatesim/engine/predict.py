@@ -54,6 +54,11 @@ def predict(circuit: Circuit, rows: ArrayLike, *, progress: Progress = unreporte
     return result
 
 
+def checked_rows(circuit: Circuit, rows: ArrayLike) -> Array:
+    """What `predict` takes, as rows × inputs of values that the inputs can have."""
+    return _checked(circuit, _as_array(circuit, rows), 0)
+
+
 @lru_cache(maxsize=2)
 def boolean_program(circuit: Circuit) -> Program | None:
     """The program for the outputs, if they depend on two-valued signals alone."""

@@ -6,7 +6,7 @@ In a packed signal, row r is bit r % 8 of byte r // 8; in a Python integer, bit 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -20,15 +20,22 @@ def row_bits(row: int, inputs: int) -> list[int]:
     return [row >> place & 1 for place in range(inputs - 1, -1, -1)]
 
 
+def row_number(bits: Iterable[int]) -> int:
+    """The inverse of `row_bits`."""
+    return int("0" + "".join("1" if bit else "0" for bit in bits), 2)
+
+
 def bit_matrix(rows: Sequence[int], inputs: int) -> NDArray[np.int8]:
     """`row_bits` for each of the rows, as rows × inputs."""
     import numpy as np
 
-    if not isinstance(rows, range) or inputs > 62:
-        return np.array([row_bits(row, inputs) for row in rows], np.int8).reshape(len(rows), inputs)
-    numbers = np.arange(rows.start, rows.stop, rows.step)
-    columns = [(numbers >> place & 1).astype(np.int8) for place in reversed(range(inputs))]
-    return np.array(columns, np.int8).reshape(inputs, len(rows)).T
+    if isinstance(rows, range) and inputs < 64:
+        size, data = 8, (rows.start + rows.step * np.arange(len(rows))).astype(">u8").tobytes()
+    else:
+        size = inputs // 8 + 1
+        data = b"".join(int(row).to_bytes(size, "big") for row in rows)
+    bits = np.unpackbits(np.frombuffer(data, np.uint8)).reshape(len(rows), 8 * size)
+    return bits[:, 8 * size - inputs :].astype(np.int8)
 
 
 def unpacked(signal: int, rows: int) -> NDArray[np.bool_]:

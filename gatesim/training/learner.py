@@ -37,17 +37,26 @@ class TrainingSet:
     high: Array
 
     @cached_property
-    def conflict(self) -> list[int]:
-        """Rows, by their place here, that no neuron can get right together; none if separable."""
+    def conflict(self) -> list[int] | None:
+        """Rows, by their place here, that no neuron can get right together; none if separable.
+
+        None says that no weights were found, and that a proof would take too many rows.
+        """
         from gatesim.solvers.separability import Conflict, separate
 
         found = separate(self.rows, self.high)
-        return sorted([*found.high, *found.low]) if isinstance(found, Conflict) else []
+        if isinstance(found, Conflict):
+            return sorted([*found.high, *found.low])
+        return None if found is None else []
+
+    @property
+    def is_separable(self) -> bool:
+        return self.conflict == []
 
     def rules_out(self, bias: Number) -> bool:
         """Whether no weights fit with this bias, which is not 0. Its sign decides the origin."""
         rows = np.vstack([self.rows, np.zeros_like(self.rows[0])])
-        return bool(replace(self, rows=rows, high=np.append(self.high, bias > 0)).conflict)
+        return not replace(self, rows=rows, high=np.append(self.high, bias > 0)).is_separable
 
 
 class Learner:

@@ -19,7 +19,6 @@ Fact = tuple[str, str]
 
 _LOSS_NAMES = {"mistakes": "mistakes per row", "squared": "half the squared error"}
 _SHOWN_INPUTS = 8
-_SHOWN_ROWS = 12
 _SHOWN_CLASSES = 30
 _NOISY_ROWS = 64  # With more, the rule seldom comes upon the best weights.
 
@@ -118,11 +117,20 @@ def _diagnosis(run: RuleRun, rows: LabelledRows, settings: Settings) -> Iterator
         yield f"{verdict} It keeps the best weights seen, {best}."
     else:
         yield verdict + f" Better weights were seen {best}." * (run.least_wrong < run.wrong)
-    if not run.conflict:
+    if run.examples.is_separable:
         yield _advice(run, settings.fixed_bias)
         return
     shape = {1: "threshold", 2: "line"}.get(len(run.neuron.weights), "plane")
-    yield f"No {shape} separates the rows, so no single neuron can fit them. These conflict:"
+    if run.conflict:
+        yield f"No {shape} separates the rows, so no single neuron can fit them. These conflict:"
+        yield from _conflict(run, rows)
+    else:
+        yield f"Found no {shape} that separates the rows. Try a hidden layer: --hidden 4."
+    if len(run.examples.high) > _NOISY_ROWS and not isinstance(rows.origin, Circuit):
+        yield "If the classes merely overlap, --activation sigmoid finds a better single neuron."
+
+
+def _conflict(run: RuleRun, rows: LabelledRows) -> Iterator[str]:
     for level, is_high in (("high", True), ("low", False)):
         group = [row for row in run.conflict if run.examples.high[row] == is_high]
         yield from _conflicting(level, group, run, rows)
@@ -130,8 +138,6 @@ def _diagnosis(run: RuleRun, rows: LabelledRows, settings: Settings) -> Iterator
         yield "They have the same inputs, so no circuit on these inputs can fit both."
     else:
         yield "A mix of the high rows equals a mix of the low ones. Try a hidden layer: --hidden 4."
-    if len(run.examples.high) > _NOISY_ROWS and not isinstance(rows.origin, Circuit):
-        yield "If the classes merely overlap, --activation sigmoid finds a better single neuron."
 
 
 def _advice(run: RuleRun, fixed_bias: bool) -> str:
@@ -148,7 +154,7 @@ def _conflicting(
 ) -> Iterator[str]:
     names = [rows.row_name(run.examples.numbers[row]) for row in group]
     if len(run.neuron.weights) > _SHOWN_INPUTS:
-        yield f"  {level:<5}{', '.join(names[:_SHOWN_ROWS] + ['...'] * (len(names) > _SHOWN_ROWS))}"
+        yield f"  {level:<5}{', '.join(names)}"
         return
     for row, name in zip(group, names, strict=True):
         cells = zip(run.neuron.weights, run.examples.rows[row], strict=True)

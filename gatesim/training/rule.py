@@ -50,7 +50,7 @@ class RuleRun:
 
     @property
     def conflict(self) -> list[int]:
-        return self.examples.conflict if self.wrong else []
+        return (self.examples.conflict or []) if self.wrong else []
 
 
 def train_neuron(
@@ -75,7 +75,8 @@ def train_neuron(
         if settings.epochs is None:
             weights = learner.snapshot()
             is_cycling = weights in visited and not settings.shuffle
-            if is_cycling or (epoch == trial and pocket.least_wrong and examples.conflict):
+            is_on_trial = epoch == trial and pocket.least_wrong
+            if is_cycling or (is_on_trial and not examples.is_separable):
                 break
             visited.add(weights)
     if settings.epochs is None:

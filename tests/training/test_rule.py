@@ -90,12 +90,19 @@ def test_no_hidden_layer_is_suggested_for_rows_that_contradict():
 
 def test_wide_noisy_data_get_a_conflict_that_holds():
     rng = np.random.default_rng(0)
-    rows, high = rng.normal(size=(400, 80)), rng.random(400) < 0.5
+    rows, high = rng.normal(size=(400, 12)), rng.random(400) < 0.5
     chosen = gatesim.train(rows, high, epochs=1).runs[0].conflict
     signed = np.column_stack([rows, np.ones(400)])[chosen] * np.where(high[chosen], 1, -1)[:, None]
     mix = np.linalg.svd(signed.T).Vh[-1]
     assert np.allclose(mix @ signed, 0)
     assert len(set(np.sign(mix))) == 1
+
+
+def test_a_conflict_too_long_to_read_is_not_taken_for_separable_rows():
+    rng = np.random.default_rng(0)
+    training = gatesim.train(rng.normal(size=(400, 80)), rng.random(400) < 0.5)
+    assert "Found no plane that separates the rows." in str(training)
+    assert (training.runs[0].conflict, training.epochs) == ([], 160)
 
 
 def test_a_fixed_bias_is_not_blamed_on_the_epochs():
