@@ -28,6 +28,7 @@ from gatesim.tables.writers import (
     Block,
     format_blocks,
     format_two_valued,
+    html_table,
     spell_column,
 )
 
@@ -196,13 +197,10 @@ class TruthTable:
         return self._head().text() + self._rest()
 
     def _repr_html_(self) -> str:
-        from html import escape
-
-        lines = ["".join(f"<th>{escape(name)}</th>" for name in self.columns)]
+        rows: list[tuple[str, ...]] = []
         for block in self._head()._source.arrays([*self._inputs, *self._outputs]):
-            rows = zip(*(spell_column(BY_NAME["text"], column) for column in block), strict=True)
-            lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
-        return "<table>{}</table>{}".format("".join(f"<tr>{x}</tr>" for x in lines), self._rest())
+            rows += zip(*(spell_column(BY_NAME["text"], column) for column in block), strict=True)
+        return html_table(self.columns, rows) + self._rest()
 
     def _head(self) -> TruthTable:
         return replace(self, _source=self._source._replace(rows=self._source.rows[:_PREVIEW_ROWS]))

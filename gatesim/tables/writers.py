@@ -47,6 +47,15 @@ def format_rows(
     return format_blocks(format, inputs, outputs, [columns] if columns else [])
 
 
+def html_table(names: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    """Cells that are already text, for a notebook."""
+    from html import escape
+
+    lines = ["".join(f"<th>{escape(name)}</th>" for name in names)]
+    lines += ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
+    return "<table>{}</table>".format("".join(f"<tr>{line}</tr>" for line in lines))
+
+
 def format_blocks(
     format: str,
     inputs: Sequence[str],

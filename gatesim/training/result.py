@@ -15,7 +15,7 @@ from gatesim.training.report import report
 from gatesim.training.rule import RuleRun
 from gatesim.training.scores import Score, score
 from gatesim.training.settings import Settings
-from gatesim.training.steps import descent_table, rule_table
+from gatesim.training.steps import StepTable, descent_table, rule_table
 from gatesim.training.task import Task
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Training:
     def loss(self) -> float:
         return self.score.loss
 
-    def steps(self, format: str = "text") -> str:
+    def steps(self, format: str = "text") -> StepTable:
         """The table that a student would work by hand, in any text format of a truth table."""
         if not self.settings.steps:
             raise CircuitError("the steps were not kept", fix="Train with `steps=True`.")

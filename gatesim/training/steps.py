@@ -3,16 +3,17 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number
 from gatesim.tables.text_formats import Cell, text_format_named
-from gatesim.tables.writers import format_rows
+from gatesim.tables.writers import format_rows, html_table
 from gatesim.training.network import Array, Layer, Network
 
 _MOST_LINES = 200_000
+_NOTEBOOK_LINES = 500
 
 _NeuronLines = tuple[Sequence[Cell], Iterable[Sequence[Cell]]]
 """The cells of a neuron, and those of each of its weights."""
@@ -48,6 +49,29 @@ class DescentStep(NamedTuple):
     after: Array
 
 
+class StepTable(str):
+    """Steps as text. A notebook shows the plain format as a table, and the others as source."""
+
+    _html: str | None = None
+
+    def _repr_html_(self) -> str | None:
+        return self._html
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def _written(
+    format: str, given: Sequence[str], worked: Sequence[str], lines: Sequence[Sequence[Cell]]
+) -> StepTable:
+    table = StepTable(b"".join(format_rows(format, given, worked, lines)).decode())
+    if format == "text":
+        shown = (map(text_format_named(format).spell, line) for line in lines[:_NOTEBOOK_LINES])
+        rest = f"... {len(lines):,} lines in all" * (len(lines) > _NOTEBOOK_LINES)
+        table._html = html_table([*given, *worked], shown) + rest
+    return table
+
+
 def check_length(lines: int) -> None:
     if lines > _MOST_LINES:
         message = f"the steps would take more than {_MOST_LINES:,} lines, which is the limit"
@@ -56,7 +80,7 @@ def check_length(lines: int) -> None:
 
 def rule_table(
     format: str, inputs: Sequence[str], runs: Sequence[tuple[Neuron, Sequence[RuleStep]]]
-) -> str:
+) -> StepTable:
     """A line for each row that each neuron was shown."""
     inputs = [name for name in inputs if any(name in neuron.weights for neuron, _ in runs)]
     is_named = len(runs) > 1
@@ -75,10 +99,10 @@ def rule_table(
             )
     given = [*["neuron"] * is_named, "epoch", "row", *inputs, "target"]
     worked = ["sum", "output", "error", *(f"w({name})" for name in inputs), "bias"]
-    return b"".join(format_rows(format, given, worked, lines)).decode()
+    return _written(format, given, worked, lines)
 
 
-def descent_table(format: str, network: Network, steps: Sequence[DescentStep]) -> str:
+def descent_table(format: str, network: Network, steps: Sequence[DescentStep]) -> StepTable:
     """For each row and neuron, a line for each weight. People see a neuron's cells only once."""
     for_people = text_format_named(format).for_people
     lines = [
@@ -89,7 +113,7 @@ def descent_table(format: str, network: Network, steps: Sequence[DescentStep]) -
     ]
     of_neuron = ["epoch", "row", "neuron", "sum", "output", "target", "delta"]
     of_weight = ["source", "input", "weight", "gradient", "new_weight"]
-    return b"".join(format_rows(format, of_neuron, of_weight, lines)).decode()
+    return _written(format, of_neuron, of_weight, lines)
 
 
 def _batch_lines(network: Network, step: DescentStep) -> Iterator[_NeuronLines]:

@@ -137,3 +137,13 @@ def test_a_run_no_better_than_chance_says_what_to_try():
     assert "always answering the mean" in str(gatesim.train(parabola[:, None], parabola**2))
     report = str(gatesim.train([[1.5], [9]], [0, 1], test=([[1.5], [9]], [1, 0])))
     assert "On the test data, `y` does no better than chance" in report
+
+
+def test_steps_show_in_a_notebook():
+    training = gatesim.train(gatesim.from_formula("`<b>`"), start="zeros", rate=1, steps=True)
+    html = training.steps()._repr_html_()
+    assert html.startswith("<table><tr><th>epoch</th><th>row</th><th>&lt;b&gt;</th>")
+    assert html.count("<tr>") == 1 + 2 * training.epochs
+    assert training.steps("latex")._repr_html_() is None
+    long = gatesim.train("xor", epochs=200, steps=True).steps()
+    assert long._repr_html_().endswith("</table>... 800 lines in all")
