@@ -34,7 +34,7 @@ def from_weights(weights, threshold):
 
 
 @cache
-def lightest_sums(inputs):
+def minimal_sums(inputs):
     """Each threshold function of up to 4 inputs, and its least sum of magnitudes."""
     rows, found = np.array(rows_of(inputs)), {}
     for weights in sorted(product(range(-3, 4), repeat=inputs), key=lambda w: sum(map(abs, w))):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import count
 
 from gatesim.engine.boolean.lowering import integer_forms
+from gatesim.engine.boolean.program import literal_of, variable_of
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit, Formula
 from gatesim.model.formulas.parser import parse_arithmetic
@@ -32,17 +33,17 @@ def as_network(spec: Circuit, inputs: Sequence[str]) -> Network:
         divisor = math.gcd(*kept.values()) or 1
         lowest = {source: weight // divisor for source, weight in kept.items()}
         neurons.append((numbers[neuron], Threshold(lowest, -(-least // divisor))))
-    return swept(len(inputs), neurons, [2 * numbers[signal] for signal in shown])
+    return swept(len(inputs), neurons, [literal_of(numbers[signal]) for signal in shown])
 
 
 def as_circuit(network: Network, inputs: Sequence[str], spec: Circuit, bounds: Bounds) -> Circuit:
     """A network over `inputs`, for the computed outputs, with all the ports of `spec`."""
     network = with_plain_outputs(network)
     writer = _Writer(spec, inputs, bounds)
-    shown = {n: x >> 1 for n, x in zip(computed_outputs(spec), network.outputs, strict=True)}
+    shown = dict(zip(computed_outputs(spec), map(variable_of, network.outputs), strict=True))
     first_name = {signal: name for name, signal in reversed(shown.items())}
-    levels = network.levels()
-    for signal in sorted(network.neurons, key=lambda signal: (levels[signal], signal)):
+    depths = network.depths()
+    for signal in sorted(network.neurons, key=lambda signal: (depths[signal], signal)):
         writer.names[signal] = writer.add(network.neurons[signal], first_name.get(signal))
     for name, original in spec.output_signals.items():
         source = writer.names[shown[name]] if name in shown else original

@@ -12,17 +12,24 @@ import numpy as np
 from gatesim.checking.findings import Findings
 from gatesim.checking.sampling import random_rows
 from gatesim.checking.simulation import try_every_row
-from gatesim.engine.boolean.cones import cone_of, cut_out
 from gatesim.engine.boolean.lowering import lower_into
-from gatesim.engine.boolean.program import LOW, Logic, Program
-from gatesim.engine.rows import counting_patterns, row_bits
+from gatesim.engine.boolean.program import (
+    LOW,
+    Logic,
+    Program,
+    cone_of,
+    cut_out,
+    inverse,
+    variable_of,
+)
+from gatesim.engine.rows import counting_patterns, packed, row_bits, unpacked
 from gatesim.engine.runners.exhaustive import seconds_to_run, truth_integers
 from gatesim.engine.runners.integers import simulate_outputs
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock
-from gatesim.synthesis.mapping.identify import all_rows, levels_of, table_of
+from gatesim.synthesis.identify import all_rows
 from gatesim.synthesis.network import Network
-from gatesim.synthesis.weights import Levels, Rows
+from gatesim.synthesis.weights import Mask, Rows
 
 SMALL_INPUTS = 4
 """A function of no more inputs than this gets an exact search."""
@@ -32,14 +39,14 @@ _SIMULATED_SECONDS = 2
 _TOLD_APART = 256  # Sets of inputs are kept to this many bits, so that memory stays linear.
 
 
-class Table(NamedTuple):
+class CareTable(NamedTuple):
     """Some rows, and outputs × rows of where each output is high and where it is low."""
 
     rows: Rows
-    high: Levels
-    low: Levels
+    high: Mask
+    low: Mask
 
-    def cared(self, output: int) -> tuple[Rows, Levels]:
+    def cared(self, output: int) -> tuple[Rows, Mask]:
         """The rows on which an output is not free, and its level on them."""
         cared = self.high[output] | self.low[output]
         return self.rows[cared], self.high[output][cared]
@@ -87,9 +94,10 @@ class Function:
     def narrowest_first(self) -> list[int]:
         """The outputs, by the number of inputs that their gates read."""
         supports = [0, *(1 << position % _TOLD_APART for position in range(len(self.inputs)))]
-        for _, a, b, c in self.program.gates:
-            supports.append(supports[a >> 1] | supports[b >> 1] | supports[c >> 1])
-        widths = [supports[literal >> 1].bit_count() for literal in self.program.outputs]
+        for _, *operands in self.program.gates:
+            a, b, c = map(variable_of, operands)
+            supports.append(supports[a] | supports[b] | supports[c])
+        widths = [supports[variable_of(literal)].bit_count() for literal in self.program.outputs]
         return sorted(range(self.outputs), key=widths.__getitem__)
 
     def part(self, outputs: Sequence[int]) -> Function:
@@ -104,14 +112,14 @@ class Function:
         return Function(tuple(self.inputs[cone.leaves[i] - 1] for i in kept), logic.program(shown))
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> CareTable:
         """Every row. For at most TABLE_INPUTS inputs."""
         return self.on(all_rows(len(self.inputs)))
 
-    def on(self, rows: Rows) -> Table:
-        results = simulate_outputs(self.program, [table_of(x > 0) for x in rows.T], len(rows))
-        values, free = np.split(np.array([levels_of(bits, len(rows)) for bits in results]), 2)
-        return Table(rows, values & ~free, ~values & ~free)
+    def on(self, rows: Rows) -> CareTable:
+        results = simulate_outputs(self.program, [packed(x > 0) for x in rows.T], len(rows))
+        values, free = np.split(np.array([unpacked(bits, len(rows)) for bits in results]), 2)
+        return CareTable(rows, values & ~free, ~values & ~free)
 
     def wrong_row(self, network: Network, clock: Clock) -> list[int] | None:
         """A row on which the network differs, or None if there is provably none."""
@@ -119,7 +127,7 @@ class Function:
         wanted = logic.include(self.program, logic.inputs)
         given = logic.include(network.program(), logic.inputs)
         differences = map(logic.xor, given, wanted)
-        cared = (free ^ 1 for free in wanted[self.outputs :])
+        cared = map(inverse, wanted[self.outputs :])
         wrong = logic.any_of(map(logic.and_, differences, cared))
         return high_row(logic.program([wrong]), clock)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gatesim.engine.boolean.program import literal_of
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime, share
 from gatesim.model.errors import Note
@@ -19,7 +20,7 @@ from gatesim.synthesis.exact.single import Attempt, single_neuron
 from gatesim.synthesis.exact.small import minimised
 from gatesim.synthesis.exact.symmetric import symmetric_network
 from gatesim.synthesis.function import SMALL_INPUTS, Function
-from gatesim.synthesis.mapping.identify import lightened
+from gatesim.synthesis.identify import with_minimal_weights
 from gatesim.synthesis.mapping.large import mappings
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept
 
@@ -39,8 +40,8 @@ class Job:
 
     @cached_property
     def source(self) -> Network | None:
-        """The specification's own neurons, if with light weights they meet the bounds."""
-        network = lightened(as_network(self.spec, self.function.inputs))
+        """The specification's own neurons, if with minimal weights they meet the bounds."""
+        network = with_minimal_weights(as_network(self.spec, self.function.inputs))
         return network if network.within(self.bounds) else None
 
 
@@ -51,7 +52,7 @@ class Found(NamedTuple):
     """Those that applied, the default included."""
 
 
-class Obstacle(NamedTuple):
+class NoNeuron(NamedTuple):
     """An output that is not one neuron."""
 
     output: str
@@ -75,11 +76,11 @@ def fewest(job: Job) -> Found:
     return Found(network, minimal, job.bounds)
 
 
-def one_each(job: Job, progress: Progress) -> Found | Obstacle:
-    """The lightest neuron for each output, or an output that has none."""
+def one_each(job: Job, progress: Progress) -> Found | NoNeuron:
+    """The minimal neuron for each output, or an output that has none."""
     function, inputs = job.function, len(job.function.inputs)
     clock = Clock(job.seconds + _SECONDS_AN_OUTPUT * function.outputs, progress)
-    literals = {name: 2 * signal for signal, name in enumerate(function.inputs, 1)}
+    signals = {name: signal for signal, name in enumerate(function.inputs, 1)}
     neurons: dict[int, Threshold] = {}
     try:
         for output in function.narrowest_first():
@@ -88,17 +89,17 @@ def one_each(job: Job, progress: Progress) -> Found | Obstacle:
             spans = np.array([1 + (job.spec.kinds[x] == "bipolar") for x in part.inputs], np.int8)
             attempt = single_neuron(part, spans // spans.min(initial=2), job.bounds, clock)
             if not attempt.neuron:
-                return Obstacle(computed_outputs(job.spec)[output], part, attempt)
-            neurons[inputs + 1 + output] = attempt.neuron.reading(
-                [literals[x] for x in part.inputs]
+                return NoNeuron(computed_outputs(job.spec)[output], part, attempt)
+            neurons[inputs + 1 + output] = attempt.neuron.renumbered(
+                [*map(signals.__getitem__, part.inputs)]
             )
     except OutOfTime:
         if not job.source or job.source.depth() > 1:
             raise
-        message = "the search for the lightest weights could not finish, so the source's are kept"
+        message = "the search for the smallest weights could not finish, so the source's are kept"
         warnings.warn(Note(message), stacklevel=1)
         return Found(job.source, function.outputs == 1, job.bounds)
-    network = Network(inputs, neurons, [2 * signal for signal in sorted(neurons)])
+    network = Network(inputs, neurons, [*map(literal_of, sorted(neurons))])
     if len(neurons) == 1:
         return Found(network, True, job.bounds)
     # Outputs that differ only on free rows might yet share a neuron.
@@ -121,7 +122,7 @@ def _without_mapping(job: Job) -> Found | None:
 
 def _mapped(job: Job, progress: Progress) -> Found:
     networks = mappings(job.function, job.source, job.bounds, job.shallow, progress)
-    return Found(lightened(_best(job, networks)), False, job.bounds)
+    return Found(with_minimal_weights(_best(job, networks)), False, job.bounds)
 
 
 def _best(job: Job, networks: Sequence[Network]) -> Network:

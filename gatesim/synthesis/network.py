@@ -1,7 +1,7 @@
 """Neurons as synthesis holds them: numbered, over 0/1 signals, with whole weights.
 
 Signals and literals are numbered as in a Boolean program: 0 is the constant low, 1 to n are the
-inputs, and a literal is twice a signal, plus 1 if it is inverted.
+inputs, and a literal is a signal or its inverse.
 """
 
 from __future__ import annotations
@@ -11,7 +11,17 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gatesim.engine.boolean.program import Logic, Program
+from gatesim.engine.boolean.program import (
+    LOW,
+    Logic,
+    Program,
+    inverse,
+    inverted_if,
+    is_inverted,
+    literal_of,
+    translated,
+    variable_of,
+)
 from gatesim.engine.boolean.threshold import at_least
 from gatesim.model.numbers import Number
 
@@ -31,10 +41,15 @@ class Threshold(NamedTuple):
         least = self.least
         for source, weight in self.weights.items():
             literal = literals[source]
-            if literal & 1:
+            if is_inverted(literal):
                 weight, least = -weight, least - weight
-            weights[literal >> 1] = weights.get(literal >> 1, 0) + weight
+            signal = variable_of(literal)
+            weights[signal] = weights.get(signal, 0) + weight
         return Threshold({s: w for s, w in weights.items() if s and w}, least)
+
+    def renumbered(self, signals: Sequence[int]) -> Threshold:
+        """The same rule with `signals[source]` in place of each source. No two are the same."""
+        return Threshold({signals[s]: weight for s, weight in self.weights.items()}, self.least)
 
     def span(self) -> tuple[int, int]:
         """The least and the greatest sum."""
@@ -46,7 +61,7 @@ class Threshold(NamedTuple):
         lowest, highest = self.span()
         if not lowest < self.least <= highest:
             return int(self.least <= lowest)
-        return 2 * min(self.weights) + (lowest < 0) if len(self.weights) == 1 else None
+        return literal_of(min(self.weights), lowest < 0) if len(self.weights) == 1 else None
 
 
 class Bounds(NamedTuple):
@@ -67,15 +82,15 @@ class Network:
     outputs: Sequence[int]
     """Literals."""
 
-    def levels(self) -> dict[int, int]:
+    def depths(self) -> dict[int, int]:
         """For each signal, the most neurons on a path to it."""
-        levels = dict.fromkeys(range(self.inputs + 1), 0)
+        depths = dict.fromkeys(range(self.inputs + 1), 0)
         for signal, neuron in self.neurons.items():
-            levels[signal] = 1 + max(map(levels.__getitem__, neuron.weights), default=0)
-        return levels
+            depths[signal] = 1 + max(map(depths.__getitem__, neuron.weights), default=0)
+        return depths
 
     def depth(self) -> int:
-        return max(self.levels().values())
+        return max(self.depths().values())
 
     def within(self, bounds: Bounds) -> bool:
         return all(bounds.allow(neuron.weights.values()) for neuron in self.neurons.values())
@@ -83,8 +98,9 @@ class Network:
     def size(self) -> int:
         """The neurons that it takes as a circuit: see `with_plain_outputs`."""
         shown = set(self.outputs)
-        twins = (x for x in shown if x & 1 and (x >> 1 <= self.inputs or x ^ 1 in shown))
-        return len(self.neurons) + len([*twins]) + (0 in shown)
+        inverted = filter(is_inverted, shown)
+        twins = sum(variable_of(x) <= self.inputs or inverse(x) in shown for x in inverted)
+        return len(self.neurons) + twins + (LOW in shown)
 
     def cost(self, shallow: bool) -> tuple[int, int]:
         return (self.depth(), self.size()) if shallow else (self.size(), self.depth())
@@ -95,12 +111,12 @@ class Network:
         for signal, (weights, least) in self.neurons.items():
             terms = [(weight, literals[source]) for source, weight in weights.items()]
             literals[signal] = at_least(logic, terms, least)
-        return logic.program([literals[out >> 1] ^ (out & 1) for out in self.outputs])
+        return logic.program([translated(output, literals) for output in self.outputs])
 
 
 def swept(inputs: int, neurons: Iterable[tuple[int, Threshold]], outputs: Iterable[int]) -> Network:
     """The network without constants, buffers, inverters, repeats and neurons that nothing needs."""
-    literals = {signal: 2 * signal for signal in range(inputs + 1)}
+    literals = {signal: literal_of(signal) for signal in range(inputs + 1)}
     kept: dict[int, Threshold] = {}
     known: dict[tuple[object, ...], int] = {}
     for signal, original in neurons:
@@ -109,11 +125,12 @@ def swept(inputs: int, neurons: Iterable[tuple[int, Threshold]], outputs: Iterab
         if literal is None:
             flip = neuron.weights[min(neuron.weights)] < 0
             weights, least = neuron.inverted() if flip else neuron
-            literal = known.setdefault((least, *sorted(weights.items())), 2 * signal + flip) ^ flip
+            key = least, *sorted(weights.items())
+            literal = inverted_if(known.setdefault(key, literal_of(signal, flip)), flip)
             kept[signal] = neuron
         literals[signal] = literal
-    shown = [literals[output >> 1] ^ (output & 1) for output in outputs]
-    needed = {literal >> 1 for literal in shown}
+    shown = [translated(output, literals) for output in outputs]
+    needed = set(map(variable_of, shown))
     for signal in reversed(kept):
         if signal in needed:
             needed.update(kept[signal].weights)
@@ -127,17 +144,19 @@ def with_plain_outputs(network: Network) -> Network:
     and neurons that are shown both ways.
     """
     shown = set(network.outputs)
-    flipped = {s for s in network.neurons if 2 * s + 1 in shown and 2 * s not in shown}
-    literals = {s: 2 * s + (s in flipped) for s in (*range(network.inputs + 1), *network.neurons)}
+    flipped = {variable_of(x) for x in shown if is_inverted(x) and inverse(x) not in shown}
+    flipped &= network.neurons.keys()
+    literals = {signal: literal_of(signal, signal in flipped) for signal in network.depths()}
     neurons = {
         signal: (neuron.inverted() if signal in flipped else neuron).reading(literals)
         for signal, neuron in network.neurons.items()
     }
-    outputs = [literals[output >> 1] ^ (output & 1) for output in network.outputs]
-    missing = dict.fromkeys(output for output in outputs if output & 1 or not output)
+    outputs = [translated(output, literals) for output in network.outputs]
+    missing = dict.fromkeys(output for output in outputs if is_inverted(output) or output == LOW)
     added = {literal: signal for signal, literal in enumerate(missing, max(literals) + 1)}
     for literal, signal in added.items():
-        source = literal >> 1
+        source = variable_of(literal)
         twin = neurons.get(source) or Threshold({source: 1} if source else {}, 1)
-        neurons[signal] = twin.inverted() if literal & 1 else twin
-    return Network(network.inputs, neurons, [2 * added.get(out, 0) or out for out in outputs])
+        neurons[signal] = twin.inverted() if is_inverted(literal) else twin
+    plain = [literal_of(added[output]) if output in added else output for output in outputs]
+    return Network(network.inputs, neurons, plain)

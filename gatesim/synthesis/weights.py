@@ -1,4 +1,4 @@
-"""The lightest whole weights that separate given rows."""
+"""Minimal weights for given rows: the whole numbers with the least sum of magnitudes."""
 
 import math
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from gatesim.synthesis.network import Bounds, Threshold
 Rows = NDArray[np.signedinteger[Any]]
 """Rows × columns of small whole numbers, most often bits."""
 
-Levels = NDArray[np.bool_]
+Mask = NDArray[np.bool_]
 """Whether each row is high."""
 
 _TRUSTED_WEIGHT = 100_000
@@ -26,7 +26,7 @@ class Fit(NamedTuple):
     ruled_out: bool = False
 
 
-def lightest(rows: Rows, high: Levels, bounds: Bounds, seconds: float = math.inf) -> Fit:
+def minimal_neuron(rows: Rows, high: Mask, bounds: Bounds, seconds: float = math.inf) -> Fit:
     """The neuron over the columns whose weights have the least sum of magnitudes.
 
     The search for whole weights gives up after `seconds`.
@@ -44,14 +44,14 @@ def lightest(rows: Rows, high: Levels, bounds: Bounds, seconds: float = math.inf
             search.limit_fanin(int(bounds.fanin))
         weights = search.solve(seconds)
     if weights is None:
-        return Fit(None, search.program.is_infeasible() and search.heaviest <= _TRUSTED_WEIGHT)
+        return Fit(None, search.program.is_infeasible() and search.largest <= _TRUSTED_WEIGHT)
     return Fit(_rounded(weights, rows, high, bounds))
 
 
-def light(rows: Rows, high: Levels, bounds: Bounds) -> Threshold | None:
-    """A quicker `lightest` that rounds the best real weights. It can miss a neuron under bounds."""
+def rounded_neuron(rows: Rows, high: Mask, bounds: Bounds) -> Threshold | None:
+    """Rounds the best real weights. That is quicker, but can miss a neuron under bounds."""
     if high.all() or not high.any():
-        return lightest(rows, high, bounds).neuron
+        return minimal_neuron(rows, high, bounds).neuron
     if (weights := _Search(rows, high, bounds.weight).solve()) is None:
         return None
     scales = (1, 1.5, 2, 3, 4, 6, 12, 2 * len(weights))  # The last outweighs any rounding.
@@ -59,7 +59,7 @@ def light(rows: Rows, high: Levels, bounds: Bounds) -> Threshold | None:
     return next(filter(None, scaled), None)
 
 
-def _rounded(weights: Floats, rows: Rows, high: Levels, bounds: Bounds) -> Threshold | None:
+def _rounded(weights: Floats, rows: Rows, high: Mask, bounds: Bounds) -> Threshold | None:
     """The nearest whole weights, if in whole numbers they prove right and within the bounds."""
     whole = weights.round().astype(np.int64)
     sums = rows @ whole
@@ -71,13 +71,13 @@ def _rounded(weights: Floats, rows: Rows, high: Levels, bounds: Bounds) -> Thres
 class _Search:
     """The variables are each weight's positive part, each negative part, and the threshold."""
 
-    def __init__(self, rows: Rows, high: Levels, heaviest: float) -> None:
+    def __init__(self, rows: Rows, high: Mask, largest: float) -> None:
         self.columns = columns = rows.shape[1]
-        self.heaviest = heaviest
+        self.largest = largest
         signs = np.where(high, 1.0, -1.0)
         signed = rows * signs[:, None]
         costs, lower = np.ones(2 * columns + 1), np.zeros(2 * columns + 1)
-        upper = np.full(2 * columns + 1, float(heaviest))
+        upper = np.full(2 * columns + 1, float(largest))
         costs[-1], lower[-1], upper[-1] = 0, -np.inf, np.inf
         self.program = LinearProgram(costs, lower, upper)
         # The gap between the two groups' means (Chow's parameters) is a fair first guess at the
@@ -98,8 +98,8 @@ class _Search:
         """Give each column a switch, of which `fanin` may be on."""
         # No function of k bits needs a weight above (k + 1)^((k + 1) / 2) / 2^k (Muroga, 1971).
         k = min(fanin, 16)
-        heaviest = self.heaviest = min(self.heaviest, 2 * (k + 1) ** ((k + 1) / 2) // 2**k)
+        largest = self.largest = min(self.largest, 2 * (k + 1) ** ((k + 1) / 2) // 2**k)
         columns, each = self.columns, np.eye(self.columns)
         self.program.add_switches(columns)
-        self.program.require(np.hstack([-each, -each, np.zeros((columns, 1)), heaviest * each]), 0)
+        self.program.require(np.hstack([-each, -each, np.zeros((columns, 1)), largest * each]), 0)
         self.program.require(np.array([[0] * (2 * columns + 1) + [-1] * columns]), -fanin)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gatesim.engine.boolean.program import Logic
+from gatesim.engine.boolean.program import Logic, inverse, inverted_if
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.model.neuron import LEVELS
@@ -14,7 +14,7 @@ from gatesim.solvers.linear_program import LinearProgram
 from gatesim.solvers.separability import Separation, separate
 from gatesim.synthesis.exact.single import Attempt
 from gatesim.synthesis.function import TABLE_INPUTS, Function, high_row
-from gatesim.synthesis.weights import Levels, Rows
+from gatesim.synthesis.weights import Mask, Rows
 
 _MOST_PAIRED_ROWS = 1024
 _PAIR_SECONDS = 5
@@ -88,7 +88,7 @@ def _conflicting_rows(function: Function, attempt: Attempt) -> tuple[Rows, Rows]
     return np.repeat(rows, times * high, axis=0), np.repeat(rows, times * ~high, axis=0)
 
 
-def _shortened(rows: Rows, high: Levels, times: Rows) -> Rows:
+def _shortened(rows: Rows, high: Mask, times: Rows) -> Rows:
     """How often to count each row in a shorter conflict, if a brief search finds one."""
     signed = np.vstack([rows.T, np.ones(len(rows), np.int8)]) * np.where(high, 1, -1)
     program = LinearProgram(np.ones(len(rows)), 0, times.sum())
@@ -122,7 +122,7 @@ def _crossed_pairs(function: Function, clock: Clock) -> tuple[Rows, Rows] | None
     demands = []
     for row, low in zip((a, b, *crossed), (0, 0, 1, 1), strict=True):
         value, free = logic.include(function.program, row)
-        demands += [value ^ low, free ^ 1]
+        demands += [inverted_if(value, low), inverse(free)]
     if not (found := high_row(logic.program([logic.all_of(demands)]), clock)):
         return None
     bits = np.array(found, np.int8).reshape(3, inputs)

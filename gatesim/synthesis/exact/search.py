@@ -13,21 +13,22 @@ from itertools import combinations, combinations_with_replacement, count, permut
 import numpy as np
 from pysat.card import CardEnc
 
+from gatesim.engine.boolean.program import literal_of
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.solvers.sat import Solver
 from gatesim.solvers.separability import Conflict, Separation, separate
-from gatesim.synthesis.function import Table
+from gatesim.synthesis.function import CareTable
 from gatesim.synthesis.network import Bounds, Network, Threshold
-from gatesim.synthesis.weights import Levels, Rows, lightest
+from gatesim.synthesis.weights import Mask, Rows, minimal_neuron
 
 _MOST_NEURONS = 24  # Beyond this, writing the clauses alone takes seconds.
 _LONGEST_BALANCE = 4  # Clauses for m rows a side number 2m choose m.
 
 
 def network_of(
-    table: Table, size: int, depth: int | None, bounds: Bounds, clock: Clock
+    table: CareTable, size: int, depth: int | None, bounds: Bounds, clock: Clock
 ) -> Network | None:
-    """A network of at most `size` neurons and `depth` levels, or None if there is provably none.
+    """A network of at most `size` neurons and `depth`, or None if there is provably none.
 
     Its inputs are the table's columns. Each output is a neuron, not an input.
     """
@@ -47,7 +48,7 @@ def network_of(
 class _Search:
     """Neuron j's sources are the table's columns, followed by the neurons before j."""
 
-    def __init__(self, solver: Solver, table: Table, size: int) -> None:
+    def __init__(self, solver: Solver, table: CareTable, size: int) -> None:
         self.add, self.rows, self.inputs = solver.add, table.rows, table.rows.shape[1]
         self._numbers = count(1)
         self.neurons = range(size)
@@ -69,13 +70,13 @@ class _Search:
                 for clause in encoded.clauses:
                     self.add(clause)
         if depth is not None:
-            beyond = [self._new(depth + 1) for _ in self.neurons]  # Its level is above 0, 1, ...
+            beyond = [self._new(depth + 1) for _ in self.neurons]  # Its depth is above 0, 1, ...
             for j in self.neurons:
                 self.add([beyond[j][0]])
                 self.add([-beyond[j][depth]])
                 for k, read in enumerate(self.reads[j][self.inputs :]):
-                    for level in range(depth):
-                        self.add([-read, -beyond[k][level], beyond[j][level + 1]])
+                    for below in range(depth):
+                        self.add([-read, -beyond[k][below], beyond[j][below + 1]])
 
     def realise(self, model: Sequence[int], bounds: Bounds) -> Network | None:
         """Weights for the solver's choices. Where there are none, those choices are ruled out."""
@@ -85,17 +86,17 @@ class _Search:
         neurons: dict[int, Threshold] = {}
         for j in self.neurons:
             sources, high = np.flatnonzero(true[self.reads[j]]), true[self.fires[j]]
-            neuron, too_heavy = lightest(columns[:, sources], high, bounds)
+            neuron, ruled_out = minimal_neuron(columns[:, sources], high, bounds)
             if neuron:
-                neurons[self.inputs + 1 + j] = neuron.reading((2 * sources + 2).tolist())
+                neurons[self.inputs + 1 + j] = neuron.renumbered((sources + 1).tolist())
                 continue
             found = separate(columns[:, sources], high)
-            if not (too_heavy or isinstance(found, Conflict)):
+            if not (ruled_out or isinstance(found, Conflict)):
                 raise OutOfTime  # HiGHS has failed, which rules nothing out.
             self._rule_out(j, found, true)
         if len(neurons) < len(self.neurons):
             return None
-        shown = [2 * (self.inputs + 1 + int(true[shows].argmax())) for shows in self.shows]
+        shown = [literal_of(self.inputs + 1 + int(true[shows].argmax())) for shows in self.shows]
         return Network(self.inputs, neurons, shown)
 
     def _new(self, many: int) -> list[int]:
@@ -108,7 +109,7 @@ class _Search:
                 self.add([a * fires, b * negative, -a * b * result])
         return raises
 
-    def _state_outputs(self, table: Table) -> None:
+    def _state_outputs(self, table: CareTable) -> None:
         for shows, high, low in zip(self.shows, table.high, table.low, strict=True):
             self.add(shows)
             for shown, fires in zip(shows, self.fires, strict=True):
@@ -139,7 +140,7 @@ class _Search:
                     self.add([-favours, *need])
             self.add(clause)
 
-    def _rule_out(self, j: int, found: Separation | Conflict | None, true: Levels) -> None:
+    def _rule_out(self, j: int, found: Separation | Conflict | None, true: Mask) -> None:
         rows = list(range(len(self.rows)))
         if isinstance(found, Conflict):
             highs, lows = (

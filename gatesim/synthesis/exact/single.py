@@ -1,4 +1,4 @@
-"""The lightest single neuron for one output, at any width."""
+"""The minimal single neuron for one output, at any width."""
 
 import warnings
 from collections.abc import Callable
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gatesim.engine.boolean.program import literal_of
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.model.errors import Note
 from gatesim.solvers.linear_program import least_of
 from gatesim.synthesis.function import TABLE_INPUTS, Function
 from gatesim.synthesis.network import Bounds, Network, Threshold
-from gatesim.synthesis.weights import Fit, Levels, Rows, light, lightest
+from gatesim.synthesis.weights import Fit, Mask, Rows, minimal_neuron, rounded_neuron
 
 _SAMPLES = 64
 _MOST_INPUTS = 2_000  # The search holds at least as many rows as inputs.
@@ -19,19 +20,19 @@ _MOST_INPUTS = 2_000  # The search holds at least as many rows as inputs.
 
 @dataclass(frozen=True)
 class Attempt:
-    """The lightest neuron, whose sources are the inputs' positions; or None, and rows to blame."""
+    """The minimal neuron, over the inputs' positions; or None, and the rows that were fitted."""
 
     neuron: Threshold | None
     rows: Rows
-    high: Levels
+    high: Mask
     ruled_out: bool = False
     """Whether it is known that no neuron is within the bounds."""
 
 
 def single_neuron(function: Function, spans: Rows, bounds: Bounds, clock: Clock) -> Attempt:
-    """`spans` is how far each input moves from low to high, which decides what is lightest.
+    """`spans` is how far each input moves from low to high, which decides what is minimal.
 
-    The neuron that is lightest on some rows, and proves right on all, is lightest on all.
+    The neuron that is minimal on some rows, and proves right on all, is minimal on all.
     """
     if len(spans) > _MOST_INPUTS:
         raise OutOfTime
@@ -40,29 +41,33 @@ def single_neuron(function: Function, spans: Rows, bounds: Bounds, clock: Clock)
     whole = len(spans) <= TABLE_INPUTS
     rows, high = (function.table if whole else function.on(_first_rows(len(spans)))).cared(0)
 
-    def fitted(fit: Callable[[Rows, Levels], Fit]) -> Fit:
+    def fitted(fit: Callable[[Rows, Mask], Fit]) -> Fit:
         nonlocal rows, high
         while (found := fit(rows * spans, high)).neuron:
             weights, least = found.neuron
             neuron = Threshold({i: w * int(spans[i]) for i, w in weights.items()}, least)
-            more, levels = (rows[:0], high) if whole else _mistakes(function, neuron, rows, clock)
+            more, wanted = (rows[:0], high) if whole else _mistakes(function, neuron, rows, clock)
             if not len(more):
                 return Fit(neuron) if len(weights) <= bounds.fanin else Fit(None, ruled_out=True)
-            rows, high = np.vstack([rows, more]), np.concatenate([high, levels])
+            rows, high = np.vstack([rows, more]), np.concatenate([high, wanted])
             clock.tick()
         clock.tick()
         return found
 
     # Rounded weights gather the rows that matter more quickly, and will do if the search fails.
-    rough = None if whole else fitted(lambda rows, high: Fit(light(rows, high, searched))).neuron
+    rough = (
+        None
+        if whole
+        else fitted(lambda rows, high: Fit(rounded_neuron(rows, high, searched))).neuron
+    )
     try:
-        best = fitted(lambda rows, high: lightest(rows, high, searched, clock.left()))
+        best = fitted(lambda rows, high: minimal_neuron(rows, high, searched, clock.left()))
     except OutOfTime:
         if not rough:
             raise
         best = Fit(None)
     if rough and not best.neuron:
-        message = "the search could not finish, so the weights may not be the lightest"
+        message = "the search could not finish, so the weights may not be the smallest"
         warnings.warn(Note(message), stacklevel=1)
     return Attempt(best.neuron or rough, rows, high, best.ruled_out)
 
@@ -75,7 +80,7 @@ def _first_rows(inputs: int) -> Rows:
 
 def _mistakes(
     function: Function, neuron: Threshold, known: Rows, clock: Clock
-) -> tuple[Rows, Levels]:
+) -> tuple[Rows, Mask]:
     """Rows that the neuron gets wrong; none only if there are none.
 
     Most are found a step or two away from known rows near the threshold, which spares SAT.
@@ -92,6 +97,6 @@ def _mistakes(
         wrong = np.flatnonzero((rows @ weights >= neuron.least) != high)[:inputs]
         if len(wrong):
             return rows[wrong], high[wrong]
-    placed = {inputs + 1: neuron.reading(range(2, 2 * inputs + 2, 2))}
-    row = function.wrong_row(Network(inputs, placed, [2 * inputs + 2]), clock)
+    placed = {inputs + 1: neuron.renumbered(range(1, inputs + 1))}
+    row = function.wrong_row(Network(inputs, placed, [literal_of(inputs + 1)]), clock)
     return function.on(steps ^ np.array(row, np.int8) if row else steps[:0]).cared(0)

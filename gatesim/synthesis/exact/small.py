@@ -1,13 +1,14 @@
 """The fewest neurons for a function of few inputs, and the proof that they are fewest."""
 
+from gatesim.engine.boolean.program import literal_of
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.synthesis.exact.search import network_of
-from gatesim.synthesis.function import Table
+from gatesim.synthesis.function import CareTable
 from gatesim.synthesis.network import Bounds, Network, swept
 
 
 def minimised(
-    table: Table, best: Network, bounds: Bounds, room: int | None, clock: Clock
+    table: CareTable, best: Network, bounds: Bounds, room: int | None, clock: Clock
 ) -> tuple[Network, bool]:
     """The network improved until that proves impossible or time runs out, and whether proved.
 
@@ -15,7 +16,7 @@ def minimised(
     """
     wires = [_wire(table, output) for output in range(len(table.high))]
     computed = [wire is None for wire in wires]
-    rest = Table(table.rows, table.high[computed], table.low[computed])
+    rest = CareTable(table.rows, table.high[computed], table.low[computed])
 
     def search(size: int, depth: int | None) -> Network | None:
         if not (network := network_of(rest, size, depth, bounds, clock)):
@@ -36,7 +37,7 @@ def minimised(
     return best, not room or best.depth() <= 2
 
 
-def _wire(table: Table, output: int) -> int | None:
+def _wire(table: CareTable, output: int) -> int | None:
     """The literal of an input that equals the output wherever that is not free."""
     rows, high = table.cared(output)
-    return next((2 * i + 2 for i, column in enumerate(rows.T) if (column == high).all()), None)
+    return next((literal_of(i) for i, bits in enumerate(rows.T, 1) if (bits == high).all()), None)

@@ -9,11 +9,12 @@ from functools import cache
 
 import numpy as np
 
+from gatesim.engine.boolean.program import literal_of
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.synthesis.exact.search import network_of
-from gatesim.synthesis.function import SMALL_INPUTS, TABLE_INPUTS, Function, Table
+from gatesim.synthesis.function import SMALL_INPUTS, TABLE_INPUTS, CareTable, Function
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept
-from gatesim.synthesis.weights import Levels, lightest
+from gatesim.synthesis.weights import Mask, minimal_neuron
 
 _SAMPLED_CELLS = 2**22
 _SHUFFLES = 32
@@ -46,7 +47,7 @@ def symmetric_network(
     return best, best.size() <= least and not function.has_free_rows
 
 
-def _counted(function: Function) -> Table | None:
+def _counted(function: Function) -> CareTable | None:
     """The table by count. For a wide function this is a guess from samples, still to be proved."""
     inputs = len(function.inputs)
     if inputs <= TABLE_INPUTS:
@@ -61,10 +62,10 @@ def _counted(function: Function) -> Table | None:
         np.array([np.bincount(counts[rows], minlength=inputs + 1) > 0 for rows in side])
         for side in (table.high, table.low)
     )
-    return None if (high & low).any() else Table(np.arange(inputs + 1)[:, None], high, low)
+    return None if (high & low).any() else CareTable(np.arange(inputs + 1)[:, None], high, low)
 
 
-def _constructions(table: Table, shallow: bool, clock: Clock) -> Iterator[Network]:
+def _constructions(table: CareTable, shallow: bool, clock: Clock) -> Iterator[Network]:
     """Networks over the count, in which the outputs read a pool of standard neurons.
 
     Those are steps at every other change of level (Minnick, 1961), which always suffice and take
@@ -91,10 +92,12 @@ def _spread(network: Network, inputs: int) -> Network:
         each = dict.fromkeys(range(1, inputs + 1), weights[1]) if 1 in weights else {}
         others = {source + inputs: weight for source, weight in weights.items() if source > 1}
         neurons[signal + inputs] = Threshold(each | others, least)
-    return swept(inputs, neurons.items(), [output + 2 * inputs for output in network.outputs])
+    return swept(
+        inputs, neurons.items(), [output + literal_of(inputs) for output in network.outputs]
+    )
 
 
-def _fewest_possible(table: Table) -> int:
+def _fewest_possible(table: CareTable) -> int:
     """A lower bound on the neurons of any network, symmetric or not, for the hardest output.
 
     Fixing the heavier half of the inputs makes the first neuron constant, and leaves a symmetric
@@ -112,7 +115,7 @@ def _fewest_possible(table: Table) -> int:
     return max(bound(output, 0, len(table.rows) - 1) for output in range(len(table.high)))
 
 
-def _changes(table: Table, output: int, rows: slice = slice(None)) -> list[int]:
+def _changes(table: CareTable, output: int, rows: slice = slice(None)) -> list[int]:
     """The counts at which an output takes another level than it last had."""
     high = table.high[output, rows]
     cared = np.flatnonzero(high | table.low[output, rows])
@@ -121,24 +124,24 @@ def _changes(table: Table, output: int, rows: slice = slice(None)) -> list[int]:
 
 
 def _wired(
-    table: Table, pool: Sequence[Levels], outputs: Sequence[int], shallow: bool
+    table: CareTable, pool: Sequence[Mask], outputs: Sequence[int], shallow: bool
 ) -> Network | None:
     """The pool and then the outputs, each as one neuron over the count and those before it."""
     columns = [table.rows[:, 0]]  # Column j is signal j + 1.
     neurons: dict[int, Threshold] = {}
 
-    def literal_for(high: Levels, cared: Levels) -> int | None:
+    def literal_for(high: Mask, cared: Mask) -> int | None:
         for signal in neurons:
             if (columns[signal - 1] == high)[cared].all():
-                return 2 * signal
+                return literal_of(signal)
         usable = [s for s, neuron in neurons.items() if not shallow or neuron.weights.keys() <= {1}]
         for sources in ([1], [1, *usable]):
             rows = np.column_stack([columns[source - 1] for source in sources])
-            if neuron := lightest(rows[cared], high[cared], Bounds()).neuron:
+            if neuron := minimal_neuron(rows[cared], high[cared], Bounds()).neuron:
                 weights = [neuron.weights.get(column, 0) for column in range(len(sources))]
                 columns.append((rows @ weights >= neuron.least).astype(int))
-                neurons[len(columns)] = neuron.reading([2 * source for source in sources])
-                return 2 * len(columns)
+                neurons[len(columns)] = neuron.renumbered(sources)
+                return literal_of(len(columns))
         return None
 
     for high in pool:

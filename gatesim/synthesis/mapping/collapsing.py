@@ -24,7 +24,7 @@ def collapsed(network: Network, bounds: Bounds, keep_depth: bool, progress: Prog
 def flattened(network: Network, bounds: Bounds) -> Network:
     """The network with each neuron on as early a level as rewriting it alone can reach."""
     editor = _Editor(network, bounds, keep_depth=False)
-    levels = network.levels()
+    levels = network.depths()
     for signal in network.neurons:
         while True:
             level = max(map(levels.__getitem__, editor.neurons[signal].weights), default=0)
@@ -42,7 +42,7 @@ class _Editor:
         self._original, self._bounds = network, bounds
         self.neurons = dict(network.neurons)
         self.shown = {literal >> 1 for literal in network.outputs}
-        self._levels = network.levels()
+        self._levels = network.depths()
         self._readers: dict[int, dict[int, None]] = {signal: {} for signal in self._levels}
         for signal, neuron in self.neurons.items():
             for source in neuron.weights:

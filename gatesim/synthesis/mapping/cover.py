@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gatesim.engine.boolean.program import Program
+from gatesim.engine.rows import packed, unpacked
 from gatesim.model.progress import Progress
-from gatesim.synthesis.mapping.identify import Identifier, levels_of, table_of
+from gatesim.synthesis.identify import Identifier
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept
 
 _WIDEST_CUT = 8
@@ -203,5 +204,5 @@ def _itself(signal: int) -> Cut:
 @lru_cache(maxsize=1 << 17)
 def _widened(table: int, flip: int, *present: bool) -> int:
     """A table, inverted if `flip`, over more inputs. `present` marks those that it had."""
-    levels = levels_of(table, 1 << sum(present)).reshape([1 + had for had in present])
-    return table_of(np.broadcast_to(levels ^ bool(flip), [2] * len(present)).ravel())
+    levels = unpacked(table, 1 << sum(present)).reshape([1 + had for had in present])
+    return packed(np.broadcast_to(levels ^ bool(flip), [2] * len(present)).ravel())

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from gatesim.engine.boolean.program import AND, LOW, MAJ, MUX, XOR, XOR3, Logic, Program
+from gatesim.engine.rows import packed
 from gatesim.synthesis.function import TABLE_INPUTS, Function
-from gatesim.synthesis.mapping.identify import table_of
 
 Cube = tuple[tuple[int, int], ...]
 """For each literal, its input's place counting from 1 at the last, and 1 if it is inverted."""
@@ -85,7 +85,7 @@ def _sums_of_products(function: Function, most_gates: int) -> Program | None:
     logic, outputs = Logic(inputs), []
     for high, low in zip(function.table.high, function.table.low, strict=True):
         sides = ((high, low), (low, high))
-        covers = [_cover(table_of(on), table_of(~off), inputs)[0] for on, off in sides]
+        covers = [_cover(packed(on), packed(~off), inputs)[0] for on, off in sides]
         flip = len(covers[1]) < len(covers[0])
         cubes = ([logic.inputs[-place] ^ low for place, low in cube] for cube in covers[flip])
         outputs.append(logic.any_of(map(logic.all_of, cubes)) ^ flip)

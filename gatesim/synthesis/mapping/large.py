@@ -5,10 +5,10 @@ from gatesim.engine.boolean.recovery import recover
 from gatesim.model.clock import share
 from gatesim.model.progress import Progress
 from gatesim.synthesis.function import SMALL_INPUTS, Function
+from gatesim.synthesis.identify import Identifier
 from gatesim.synthesis.mapping.collapsing import collapsed, flattened
 from gatesim.synthesis.mapping.cover import mapped
 from gatesim.synthesis.mapping.graphs import and_graph, rewritten, table_graphs
-from gatesim.synthesis.mapping.identify import Identifier
 from gatesim.synthesis.network import Bounds, Network
 
 # Effort goes by the number of AND gates, never by the clock, so that results repeat.

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gatesim.solvers.linear_program import Floats
-from gatesim.synthesis.mapping.identify import all_rows
+from gatesim.synthesis.identify import all_rows
 from gatesim.synthesis.network import Bounds, Threshold
-from gatesim.synthesis.weights import Levels, light
+from gatesim.synthesis.weights import Mask, rounded_neuron
 
 _MOST_LEAVES = 11
 _ENOUGH_LEAVES = 8
@@ -118,10 +118,10 @@ def _solve(leaves: int, shape: Shape, columns: tuple[int, ...], bounds: Bounds) 
     rows, high = values.take(columns, axis=0).T, values[-1] > 0
     if _has_opposite_steps(rows, high, leaves):
         return None
-    return light(rows.astype(np.int8), high, bounds)
+    return rounded_neuron(rows.astype(np.int8), high, bounds)
 
 
-def _has_opposite_steps(rows: Floats, high: Levels, leaves: int) -> bool:
+def _has_opposite_steps(rows: Floats, high: Mask, leaves: int) -> bool:
     """Whether one change of the columns takes a high row to a low one, and a low row to a high.
 
     That rules out a neuron, and spares nearly all of the linear programs that would fail. A change

@@ -9,7 +9,7 @@ from functions import (
     from_bits,
     from_weights,
     largest_fanin,
-    lightest_sums,
+    minimal_sums,
     rows_of,
 )
 from random_circuits import plain_bits
@@ -41,17 +41,17 @@ def level_in(spec):
 
 
 @pytest.mark.parametrize(("inputs", "count"), [(1, 4), (2, 14), (3, 104), (4, 1882)])
-def test_every_function_has_its_lightest_neuron_or_a_proof(inputs, count):
+def test_every_function_has_its_minimal_neuron_or_a_proof(inputs, count):
     """A function with a valid proof has no neuron, so the count that pass is exact."""
     rows = rows_of(inputs)
     ports = from_weights([1] * inputs, 1)
     part, matrix = Function.of(ports, ["y"]), np.array(rows)
     passed = 0
     for marks in product("01", repeat=len(rows)):
-        if (bits := "".join(marks)) in lightest_sums(inputs):
+        if (bits := "".join(marks)) in minimal_sums(inputs):
             circuit = single(from_bits(bits)).circuit
             assert plain_bits(circuit) == [bits] and len(circuit.neuron_names) == 1
-            assert sum(map(abs, all_weights(circuit))) == lightest_sums(inputs)[bits]
+            assert sum(map(abs, all_weights(circuit))) == minimal_sums(inputs)[bits]
             passed += 1
         else:
             proof = refutation(ports, "y", part, Attempt(None, matrix, np.array(marks) == "1"))
@@ -64,7 +64,7 @@ def test_tables_with_free_rows():
     rng = random.Random(0)
     for _ in range(150):
         bits = "0" + "".join(rng.choices("01-", [1, 1, rng.choice([0, 3])], k=15))
-        fitting = [total for each, total in lightest_sums(4).items() if agrees(each, bits)]
+        fitting = [total for each, total in minimal_sums(4).items() if agrees(each, bits)]
         result = single(from_bits(bits))
         if fitting:
             assert agrees(plain_bits(result.circuit)[0], bits)
@@ -163,7 +163,7 @@ def test_free_rows_can_meet_a_bound_on_fanin():
         bits = "0" + "".join(rng.choices("01-", [1, 1, 4], k=15))
         narrow = [
             each
-            for each in lightest_sums(4)
+            for each in minimal_sums(4)
             if agrees(each, bits)
             and sum(any(each[r] != each[r ^ bit] for r in range(16)) for bit in (1, 2, 4, 8)) <= 2
         ]
@@ -172,7 +172,7 @@ def test_free_rows_can_meet_a_bound_on_fanin():
         assert not result or largest_fanin(result.circuit) <= 2
 
 
-def test_mixed_kinds_get_the_lightest_weights_and_no_tie():
+def test_mixed_kinds_get_the_minimal_weights_and_no_tie():
     spec = gatesim.loads("inputs: {a: bit, b: bipolar}\nnodes: {y: a and b}")
     circuit = single(spec).circuit
     assert all_weights(circuit) == [1, 1] and plain_bits(circuit) == ["0001"]
@@ -183,8 +183,8 @@ def test_a_rough_neuron_will_do_if_time_runs_out(monkeypatch):
     def too_slow(*arguments):
         raise OutOfTime
 
-    monkeypatch.setattr("gatesim.synthesis.exact.single.lightest", too_slow)
-    with pytest.warns(gatesim.Note, match="the weights may not be the lightest"):
+    monkeypatch.setattr("gatesim.synthesis.exact.single.minimal_neuron", too_slow)
+    with pytest.warns(gatesim.Note, match="the weights may not be the smallest"):
         result = single(gatesim.from_formula(" or ".join(f"x{i}" for i in range(20))))
     (neuron,) = result.circuit.neurons()
     assert len(neuron.weights) == 20 and 0 < -neuron.bias < min(neuron.weights.values())

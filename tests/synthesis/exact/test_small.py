@@ -3,7 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from functions import agrees, all_weights, from_bits, largest_fanin, lightest_sums, rows_of
+from functions import agrees, all_weights, from_bits, largest_fanin, minimal_sums, rows_of
 from random_circuits import plain_bits
 
 import gatesim
@@ -13,7 +13,7 @@ from gatesim.solvers.separability import Separation, separate
 def two_neurons_suffice(bits):
     """Try every first neuron."""
     rows, high = np.array(rows_of(4)), [bit == "1" for bit in bits]
-    firsts = ([*map(int, first)] for first in lightest_sums(4) if first[0] == "0")
+    firsts = ([*map(int, first)] for first in minimal_sums(4) if first[0] == "0")
     return any(isinstance(separate(np.column_stack([rows, x]), high), Separation) for x in firsts)
 
 
@@ -21,7 +21,7 @@ def test_every_function_of_three_inputs_is_at_its_minimum():
     for bits in map("".join, product("01", repeat=8)):
         result = gatesim.synthesize(from_bits(bits))
         assert result.minimal and plain_bits(result.circuit) == [bits]
-        assert result.neurons == (1 if bits in lightest_sums(3) else 2)
+        assert result.neurons == (1 if bits in minimal_sums(3) else 2)
 
 
 @pytest.mark.parametrize(

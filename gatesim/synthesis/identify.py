@@ -4,33 +4,24 @@ from functools import cache
 
 import numpy as np
 
-from gatesim.engine.rows import counting_patterns
+from gatesim.engine.boolean.program import is_inverted, literal_of, variable_of
+from gatesim.engine.rows import bit_matrix, counting_patterns, packed, unpacked
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept
-from gatesim.synthesis.weights import Levels, Rows, lightest
+from gatesim.synthesis.weights import Rows, minimal_neuron
 
-_WIDEST_LIGHTENED = 10
+_WIDEST_MINIMISED = 10
 
 
 @cache
 def all_rows(inputs: int) -> Rows:
     """Rows × inputs of bits, in the usual order."""
-    rows = (np.arange(1 << inputs)[:, None] >> np.arange(inputs)[::-1] & 1).astype(np.int8)
+    rows = bit_matrix(range(1 << inputs), inputs)
     rows.flags.writeable = False
     return rows
 
 
-def levels_of(table: int, rows: int) -> Levels:
-    """An integer whose bit r is row r, as an array."""
-    packed = np.frombuffer(table.to_bytes((rows + 7) // 8, "little"), np.uint8)
-    return np.unpackbits(packed, count=rows, bitorder="little").view(bool)
-
-
-def table_of(levels: Levels) -> int:
-    return int.from_bytes(np.packbits(levels, bitorder="little").tobytes(), "little")
-
-
 class Identifier:
-    """Finds the lightest neuron for a table, and remembers it for all tables like it.
+    """Finds the minimal neuron for a table, and remembers it for all tables like it.
 
     Only a threshold function has its Chow parameters (Chow, 1961). Sorted and without their signs,
     they are a key that every reordering and inversion of its inputs shares.
@@ -57,34 +48,36 @@ class Identifier:
             rises, falls = when_high & ~when_low, when_low & ~when_high
             if rises and falls:
                 return None
-            influences.append(((rises | falls).bit_count(), 2 * position + 2 + (falls > 0)))
+            influences.append(((rises | falls).bit_count(), literal_of(position + 1, falls > 0)))
         influences.sort()
         key = (table.bit_count(), *(influence for influence, _ in influences))
         literals = [literal for _, literal in influences]
         if key not in self._by_chow:
-            rows = all_rows(inputs)[:, [(literal >> 1) - 1 for literal in literals]]
-            rows = rows ^ np.array([literal & 1 for literal in literals], np.int8)
-            self._by_chow[key] = lightest(rows, levels_of(table, 1 << inputs), self._bounds).neuron
+            rows = all_rows(inputs)[:, [variable_of(literal) - 1 for literal in literals]]
+            rows = rows ^ np.array([*map(is_inverted, literals)], np.int8)
+            self._by_chow[key] = minimal_neuron(
+                rows, unpacked(table, 1 << inputs), self._bounds
+            ).neuron
         neuron = self._by_chow[key]
         return neuron and neuron.reading(literals)
 
 
-def lightened(network: Network) -> Network:
-    """The network with the lightest weights for each neuron that is narrow enough to tabulate."""
+def with_minimal_weights(network: Network) -> Network:
+    """The network with minimal weights for each neuron that is narrow enough to tabulate."""
     identify = Identifier(Bounds())
 
     @cache
-    def lighter(weights: tuple[int, ...], least: int) -> Threshold | None:
+    def minimal(weights: tuple[int, ...], least: int) -> Threshold | None:
         high = all_rows(len(weights)) @ np.array(weights, object) >= least
-        found = identify(table_of(high), len(weights))
+        found = identify(packed(high), len(weights))
         # The least sum of magnitudes need not have the least largest weight.
-        no_heavier = Bounds(weight=max(map(abs, weights)))
-        return found if found and no_heavier.allow(found.weights.values()) else None
+        no_larger = Bounds(weight=max(map(abs, weights)))
+        return found if found and no_larger.allow(found.weights.values()) else None
 
     neurons = dict(network.neurons)
     for signal, (weights, least) in network.neurons.items():
-        if 0 < len(weights) <= _WIDEST_LIGHTENED:
+        if 0 < len(weights) <= _WIDEST_MINIMISED:
             sources = sorted(weights, key=weights.__getitem__)
-            if found := lighter(tuple(map(weights.__getitem__, sources)), least):
-                neurons[signal] = found.reading([0, *(2 * source for source in sources)])
+            if found := minimal(tuple(map(weights.__getitem__, sources)), least):
+                neurons[signal] = found.renumbered([0, *sources])
     return swept(network.inputs, neurons.items(), network.outputs)
