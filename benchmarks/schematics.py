@@ -95,7 +95,9 @@ def both_files(module, folder):
 def our_wires(path):
     for group in ET.parse(path).iter(f"{SVG}g"):
         for wire in group.iter(f"{SVG}path") if "edge" in group.get("class").split() else ():
-            points = [(float(x), float(y)) for x, y in re.findall("([^ML,]+),([^ML]+)", wire.get("d"))]
+            points = [
+                (float(x), float(y)) for x, y in re.findall("([^ML,]+),([^ML]+)", wire.get("d"))
+            ]
             yield from ((group.get("data-signal"), *ends) for ends in pairwise(points))
 
 

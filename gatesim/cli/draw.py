@@ -15,7 +15,7 @@ from gatesim.cli.options import (
     set_option,
 )
 from gatesim.cli.output import choose_format, emit, emit_picture
-from gatesim.diagrams import DIAGRAM_FORMATS
+from gatesim.diagrams import DIAGRAM_FORMATS, HIDEABLE, STYLES
 from gatesim.diagrams.render.themes import THEMES
 
 theme_option = click.option(
@@ -24,14 +24,26 @@ theme_option = click.option(
     help="The colours; light by default. print has no colour.",
 )
 _STYLE_OPTIONS = (
-    click.option("--symbolic", is_flag=True, help="Write w0, w1 and b in place of numbers."),
+    click.option(
+        "--style",
+        type=click.Choice(STYLES, case_sensitive=False),
+        default="neurons",
+        help="Draw neurons with weights (the default), or a schematic of logic gates.",
+    ),
+    click.option(
+        "--hide",
+        multiple=True,
+        metavar="LIST",
+        help=f"Leave out any of {','.join(HIDEABLE)}. Repeatable.",
+    ),
+    click.option("--symbolic", is_flag=True, help="Write w1, w2 and b in place of numbers."),
     click.option(
         "--bias",
         type=click.Choice(["edge", "inside"], case_sensitive=False),
         default="edge",
         help="Draw each bias as an edge from a 1 (the default), or as a threshold in the neuron.",
     ),
-    click.option("--expand", is_flag=True, help="Open the boxes of sub-circuits."),
+    click.option("--expand", is_flag=True, help="Open sub-circuits, and show all of wide layers."),
     click.option(
         "--cone",
         multiple=True,
@@ -77,6 +89,7 @@ def command(
     \b
     Examples:
       gatesim draw xor
+      gatesim draw full_adder --style gates
       gatesim draw xor --set x0=1 x1=0 -o row.png
       gatesim draw xor --theme print --bias inside -o xor.pdf
       gatesim draw xor -o xor.tex

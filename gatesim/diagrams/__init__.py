@@ -1,3 +1,5 @@
 """Pictures: diagrams, plots and the interactive page."""
 
 DIAGRAM_FORMATS = ("svg", "png", "pdf", "latex", "dot", "html")
+STYLES = ("neurons", "gates")
+HIDEABLE = ("names", "gates", "weights", "bias")

@@ -1,301 +1,235 @@
-"""Choosing what a circuit's figure shows, and what each part of it says."""
+"""Choosing what a circuit's figure shows and says: the part that both styles share."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
-from gatesim.analysis.gate_names import gate_name
+from gatesim.diagrams.buses import Bundles, Side, Terminal, bundles, terminals
+from gatesim.diagrams.elision import elisions
 from gatesim.diagrams.figure import Cluster, Edge, End, Figure, Kind, Line, Node, Port
-from gatesim.diagrams.render.lettering import (
-    equation,
-    exact_text,
-    label_lines,
-    number_text,
-    printable,
-    printed_names,
-    wrapped,
-)
-from gatesim.diagrams.subscripts import numbered, subscript
-from gatesim.engine.exact import Trace, trace, weighted_sum
+from gatesim.diagrams.render.lettering import printed_names, wrapped
+from gatesim.diagrams.wording import THRESHOLD_ACTIVATIONS, Options, Weight, Wording
+from gatesim.engine.exact import activate
 from gatesim.model.circuit import Circuit, Instance
-from gatesim.model.errors import listing
-from gatesim.model.neuron import LEVELS, Neuron, high_above
-from gatesim.model.numbers import Number, as_float
-
-# Neurons that all read the same signals are too dense to label past this many edges.
-_MOST_LABELLED, _FEW_EDGES = 48, 12
+from gatesim.model.neuron import INPUT_KINDS, Neuron
 
 
-@dataclass(frozen=True)
-class Options:
-    symbolic: bool
-    bias_inside: bool
-    expand: bool
-    digits: int
-    row: Mapping[str, Number] | None
-    """The values of all inputs, to light one row."""
-
-
-def compose(circuit: Circuit, options: Options) -> Figure:
-    return _Composer(circuit, options).compose()
-
-
-def closed_boxes(circuit: Circuit, expand: bool) -> dict[str, Instance]:
-    """Each neuron that is hidden in a box, and the sub-circuit that the box stands for."""
-    boxes = [] if expand else _instances(circuit)
-    return {neuron: box for box in boxes for neuron in box.neurons}
-
-
-def _instances(circuit: Circuit) -> list[Instance]:
+def instances(circuit: Circuit) -> list[Instance]:
     return [part for part in circuit.parts.values() if isinstance(part, Instance)]
 
 
-class _Composer:
+class Composer(ABC):
+    """Adds the ports, boxes, clusters, constants and buses. A style adds the neurons."""
+
     def __init__(self, circuit: Circuit, options: Options) -> None:
         self.circuit, self.options = circuit, options
-        self.figure = Figure(printable(circuit.name), _description(circuit), options.digits)
-        self.row = Trace({}, {}) if options.row is None else trace(circuit, options.row)
-        self.boxes = closed_boxes(circuit, options.expand)
-        self.neurons = {n.name: n for n in circuit.neurons() if n.name not in self.boxes}
-        self.outputs = set(circuit.output_signals.values())
-        self.ends: dict[str, End] = {}  # Where each signal leaves its node.
-        self.homes: dict[str, tuple[str, str]] = {}  # A neuron's cluster, and its name in there.
-        if options.expand:
-            self._add_clusters()
-        inner_names = (name for _, name in self.homes.values())
-        self.printed = printed_names([*circuit.graph, *circuit.outputs, *inner_names])
-        self.classes = {
-            unit: name
-            for layer, units in circuit.layers.items()
-            for unit, name in zip(units, circuit.classes.get(layer, ()), strict=False)
-        }
-        self.numbers = numbered(self.neurons) if options.symbolic else {}
+        closed = [] if options.expand else instances(circuit)
+        self.boxes = {neuron: box for box in closed for neuron in box.neurons}
+        """Each neuron that is inside a box, and the box."""
+        wide = {} if options.expand else elisions(circuit, self._may_lose_edges)
+        self.elided = {name: elision for name, elision in wide.items() if name not in self.boxes}
+        self._outputs = set(circuit.output_signals.values())
+        self.ends: dict[str, End] = {}
+        """Where each signal leaves its node."""
+        self.homes: dict[str, str] = {}
+        """The innermost cluster of each neuron that has one."""
+
+    @abstractmethod
+    def _may_lose_edges(self, name: str) -> bool:
+        """Whether a neuron can be drawn with only some of its inputs."""
+
+    @abstractmethod
+    def _add_neuron(self, neuron: Neuron) -> None:
+        """Add what stands for a neuron that is in sight, and set its end."""
+
+    def edge_count(self) -> int:
+        """The weights and the wires into boxes that would be drawn, found without drawing them."""
+        graph, elided = self.circuit.graph, self.elided
+        count = sum(len(wires) for wires, _ in self.terminals.values())
+        for name, fan_in in graph.in_degree:
+            if name not in self.boxes and name not in elided:
+                count += len(graph.pred[name].keys() - elided.keys()) if elided else fan_in
+        return count
 
     def compose(self) -> Figure:
-        for name in self.circuit.inputs:
-            node = self._add_port("input", name, name)
-            self.ends[name] = End(node)
-            self.figure.first.append(node)
-        layers = {units[0].name: units for units in self._layers()}
-        # Beside a dense layer, a thicket of labels on the next would look out of place.
-        most = _FEW_EDGES if any(map(_is_dense, layers.values())) else _MOST_LABELLED
-        for name in self.circuit.neuron_names:
-            if name in layers:
-                self._add_layer(layers[name], _is_dense(layers[name], most))
-            elif name in self.boxes:
+        circuit = self.circuit
+        self.words = Wording(circuit, self.options, self.neurons)
+        self.figure = Figure(self.words.title(), self.words.description(), self.options.digits)
+        if self.options.expand:
+            self._add_clusters()
+        self._add_inputs()
+        for name in circuit.neuron_names:
+            if name in self.boxes:
                 if name == self.boxes[name].neurons[0]:
                     self._add_box(self.boxes[name])
+            elif name in self.constants:
+                if self._stands_alone(name):
+                    self.ends[name] = End(self._add_constant(name, self.homes.get(name)))
             elif name not in self.ends:
                 self._add_neuron(self.neurons[name])
         self._add_outputs()
         return self.figure
+
+    @cached_property
+    def neurons(self) -> dict[str, Neuron]:
+        """Those that are not inside boxes."""
+        names = (name for name in self.circuit.neuron_names if name not in self.boxes)
+        return {neuron.name: neuron for neuron in self.circuit.neurons(names)}
 
     def _add(self, kind: Kind, lines: Sequence[Line], tooltip: str, **details: Any) -> str:
         node = Node(f"{kind}{len(self.figure.nodes)}", kind, tuple(lines), tooltip, **details)
         self.figure.nodes[node.id] = node
         return node.id
 
-    def _add_clusters(self) -> None:
-        pending: list[tuple[str, Instance, str | None]]
-        pending = [("", instance, None) for instance in _instances(self.circuit)]
-        for prefix, instance, parent in pending:  # The list grows as inner ones are found.
-            label = printable(f"{instance.name}: {instance.use}")
-            cluster = Cluster(f"cluster{len(self.figure.clusters)}", label, parent)
-            self.figure.clusters.append(cluster)
-            path = f"{prefix}{instance.name}."
-            self.homes |= {path + n: (cluster.id, n) for n in instance.circuit.neuron_names}
-            pending += [(path, inner, cluster.id) for inner in _instances(instance.circuit)]
+    def _add_edge(self, signal: str, head: End, tooltip: str, **details: Any) -> None:
+        """From a signal. A constant is written afresh beside each pin, port or output it feeds."""
+        tail = self.ends.get(signal) or End(self._add_constant(signal, host=head.node))
+        state = {"idle": self.words.is_idle(signal), "lit": self.words.is_lit(signal)}
+        self.figure.edges.append(Edge(tail, head, tooltip, signal, **state, **details))
 
     # Inputs, outputs and boxes
 
-    def _add_port(self, kind: Kind, name: str, signal: str) -> str:
-        lines = wrapped(self.printed[name])
-        lines[-1] = self._with_value(lines[-1], signal)
-        tooltip = f"{kind} {name}" + (f", which is {signal}" if signal != name else "")
-        return self._add(kind, [*map(Line, lines)], tooltip, signal=signal, lit=self._lit(signal))
+    @cached_property
+    def sides(self) -> dict[str | None, tuple[Side, Side]]:
+        """The inputs and outputs of each box by its name, and the circuit's own under None."""
+        circuit = self.circuit
+        inputs = {name: name for name in circuit.inputs}
+        sides: dict[str | None, tuple[Side, Side]] = {
+            None: (Side(inputs, circuit.buses), Side(circuit.output_signals, circuit.buses))
+        }
+        for box in {box.name: box for box in self.boxes.values()}.values():
+            # An input that is passed straight on goes round the box.
+            own = {port: out for port, out in box.outputs.items() if self.boxes.get(out) is box}
+            sides[box.name] = Side(box.inputs, box.circuit.buses), Side(own, box.circuit.buses)
+        return sides
+
+    @cached_property
+    def bundles(self) -> Bundles:
+        graph, sides = self.circuit.graph, [side for pair in self.sides.values() for side in pair]
+        single = {
+            signal
+            for side in sides
+            for signal in side.ports.values()
+            if any(reader not in self.boxes for reader in graph.succ[signal])
+            or not (signal in self.boxes or self.circuit.kinds[signal] in INPUT_KINDS)
+        }
+        return bundles(sides, single)
+
+    @cached_property
+    def terminals(self) -> dict[str, tuple[list[Terminal], list[Terminal]]]:
+        """Of each box's two sides."""
+        found = {}
+        for name, (inputs, outputs) in self.sides.items():
+            if name is not None:
+                printed = printed_names([*inputs.ports, *outputs.ports])
+                left, right = (list(terminals(s, self.bundles, printed)) for s in (inputs, outputs))
+                found[name] = left, right
+        return found
+
+    def _add_inputs(self) -> None:
+        for terminal in terminals(self.sides[None][0], self.bundles, self.words.printed):
+            signal = terminal.signals[0]
+            node = self._add_ellipsis(signal, "inputs") or self._add_port("input", terminal)
+            self.ends[signal] = End(node)
+        self.figure.first += dict.fromkeys(end.node for end in self.ends.values())
 
     def _add_outputs(self) -> None:
-        """End in the output neurons themselves if all can stand last; otherwise in their names."""
-        signals, readers = self.circuit.output_signals, self.circuit.graph.succ
-        if all(
-            name == signal and name in self.neurons and name not in self.homes and not readers[name]
-            for name, signal in signals.items()
-        ):
-            self.figure.last += [self.ends[name].node for name in signals]
-            return
-        for name, signal in signals.items():
-            self.figure.last.append(self._add_port("output", name, signal))
-            self._add_wire(signal, End(self.figure.last[-1]), name)
+        for terminal in terminals(self.sides[None][1], self.bundles, self.words.printed):
+            signal = terminal.signals[0]
+            if signal not in self.elided:
+                self.figure.last.append(node := self._add_port("output", terminal))
+                self._add_wire(terminal, End(node), terminal.name)
+            elif signal == self.elided[signal].first:
+                self.figure.last.append(self._add("ellipsis", [], "more outputs"))
+
+    def _add_port(self, kind: Kind, terminal: Terminal) -> str:
+        name, text, signals = terminal
+        lines = wrapped(text)
+        lines[-1] = self.words.with_value(lines[-1], signals)
+        if len(signals) > 1:
+            return self._add(kind, [*map(Line, lines)], f"{kind} {name}", bus=signals)
+        (signal,) = signals
+        is_renamed = signal != name and "names" not in self.options.hide
+        tooltip = f"{kind} {name}" + (f", which is {signal}" if is_renamed else "")
+        lit = self.words.is_lit(signal)
+        return self._add(kind, [*map(Line, lines)], tooltip, signal=signal, lit=lit)
 
     def _add_box(self, box: Instance) -> None:
-        printed = printed_names([*box.inputs, *box.outputs])
-        inputs = [Port(printed[port], signal) for port, signal in box.inputs.items()]
-        outputs = [
-            Port(self._with_value(printed[port], signal), signal)
-            for port, signal in box.outputs.items()
-            if self.boxes.get(signal) is box  # An input that is passed straight on goes round.
-        ]
-        lines = [*map(Line, wrapped(box.name)), *(Line(text, "gate") for text in wrapped(box.use))]
-        tooltip = printable(f"{box.name}: {box.use}")
-        node = self._add("box", lines, tooltip, inputs=tuple(inputs), outputs=tuple(outputs))
-        for place, (port, signal) in enumerate(box.inputs.items()):
-            self._add_wire(signal, End(node, place), f"{box.name}.{port}")
-        self.ends |= {port.signal: End(node, place) for place, port in enumerate(outputs)}
+        left, right = self.terminals[box.name]
+        inputs = tuple(_port(terminal.text, terminal) for terminal in left)
+        outputs = tuple(_port(self.words.with_value(t.text, t.signals), t) for t in right)
+        name, use = self.words.box_names(box)
+        lines = [Line(text) for text in wrapped(name) if name]
+        lines += [Line(text, "gate") for text in wrapped(use) if use]
+        tooltip = self.words.box_title(box)
+        node = self._add("box", lines, tooltip, box=box.name, inputs=inputs, outputs=outputs)
+        for place, terminal in enumerate(left):
+            target = f"{name}.{terminal.name}" if name else terminal.name
+            self._add_wire(terminal, End(node, place), target)
+        self.ends |= {terminal.signals[0]: End(node, place) for place, terminal in enumerate(right)}
 
-    def _add_wire(self, signal: str, head: End, target: str) -> None:
-        idle = self.row.values.get(signal) == 0
-        wire = Edge(self.ends[signal], head, f"{signal} → {target}", signal, idle=idle)
-        self.figure.edges.append(wire)
-
-    # Neurons
-
-    def _layers(self) -> Iterator[list[Neuron]]:
-        """The layers that were declared, and dense ones that were written neuron by neuron."""
-        if len(self.neurons) == 1 and not self.boxes:
-            yield list(self.neurons.values())  # The classic picture: its 1 heads the inputs.
-            return
-        groups: dict[object, list[Neuron]] = {}
-        for neuron in self.neurons.values():
-            key = neuron.layer, self._cluster(neuron), frozenset(neuron.weights)
-            groups.setdefault(key, []).append(neuron)
-        for units in groups.values():
-            if _is_dense(units) or (units[0].layer and len(units) > 1):
-                yield units
-
-    def _add_layer(self, units: Sequence[Neuron], dense: bool) -> None:
-        bias = None
-        if not self.options.bias_inside:
-            cluster = self._cluster(units[0])
-            bias = self._add_one(cluster)
-            self._head_column(bias, units[0], cluster)
-        self.figure.layers.append([self._add_neuron(unit, bias, dense) for unit in units])
-
-    def _head_column(self, bias: str, unit: Neuron, cluster: str | None) -> None:
-        """Put a layer's bias node at the top of the column that the layer reads, if it has one."""
-        sources = {self.ends[source].node for source in unit.weights}
-        for column in (self.figure.first, *self.figure.layers) if sources else ():
-            if sources.issubset(column) and self.figure.nodes[column[-1]].cluster == cluster:
-                column.insert(0, bias)
-
-    def _add_one(self, cluster: str | None, above: str | None = None) -> str:
-        return self._add("bias", [Line("1")], "the constant 1", cluster=cluster, above=above)
-
-    def _add_neuron(self, neuron: Neuron, bias: str | None = None, dense: bool = False) -> str:
-        name, cluster = neuron.name, self._cluster(neuron)
-        node = self._add(
-            "neuron",
-            list(self._lines(neuron, dense)),
-            _arithmetic(neuron),
-            signal=name,
-            cluster=cluster,
-            caption=self._caption(neuron),
-            lit=self._lit(name),
-            ringed=name in self.outputs,
-            small=dense,
-        )
-        self.ends[name] = End(node)
-        if not self.options.bias_inside:
-            tail = End(bias or self._add_one(cluster, above=node))
-            self._add_weight(tail, None, name, neuron.bias, dense, self._symbol("b", name))
-        numbers = numbered(neuron.weights) if self.options.symbolic else {}
-        for source, weight in neuron.weights.items():
-            symbol = self._symbol("w", name, numbers[source]) if numbers else ""
-            self._add_weight(self.ends[source], source, name, weight, dense, symbol)
-        return node
-
-    def _add_weight(
-        self, tail: End, source: str | None, name: str, weight: Number, dense: bool, symbol: str
-    ) -> None:
-        if self.options.symbolic:
-            label = exact = symbol
+    def _add_wire(self, terminal: Terminal, head: End, target: str) -> None:
+        first, last = terminal.signals[0], terminal.signals[-1]
+        if len(terminal.signals) == 1:
+            self._add_edge(first, head, f"{self.words.called(first)} → {target}")
         else:
-            label = "" if dense else number_text(weight, self.options.digits)
-            exact = exact_text(weight)
-        edge = Edge(
-            tail,
-            self.ends[name],
-            f"{source} → {name}: weight {exact}" if source else f"{name}: bias {exact}",
-            source,
-            name,
-            None if self.options.symbolic else weight,
-            "" if dense else label,
-            idle=source is not None and self.row.values.get(source) == 0,
-            dense=dense,
+            tooltip = f"{self.words.called(first)}..{self.words.called(last)} → {target}"
+            wire = Edge(self.ends[first], head, tooltip, None, bus=terminal.signals)
+            self.figure.edges.append(wire)
+
+    def _add_clusters(self) -> None:
+        pending: list[tuple[str, Instance, str | None]]
+        pending = [("", instance, None) for instance in instances(self.circuit)]
+        for prefix, instance, parent in pending:  # The list grows as inner ones are found.
+            id_, path = f"cluster{len(self.figure.clusters)}", prefix + instance.name
+            label = self.words.box_title(instance)
+            self.figure.clusters.append(Cluster(id_, label, parent, path))
+            inner_names = {f"{path}.{name}": name for name in instance.circuit.neuron_names}
+            self.homes |= dict.fromkeys(inner_names, id_)
+            self.words.shorten(inner_names)
+            pending += [(f"{path}.", inner, id_) for inner in instances(instance.circuit)]
+
+    # Constants and wide layers
+
+    @cached_property
+    def constants(self) -> set[str]:
+        return {
+            name
+            for name, neuron in self.neurons.items()
+            if not neuron.weights
+            and neuron.activation in THRESHOLD_ACTIVATIONS
+            and not neuron.layer
+        }
+
+    def _stands_alone(self, constant: str) -> bool:
+        """Whether a constant needs a place in a column."""
+        return not (constant in self._outputs or self.circuit.graph.succ[constant])
+
+    def _add_constant(self, name: str, cluster: str | None = None, host: str | None = None) -> str:
+        neuron = self.neurons[name]
+        value = self.words.number(activate(neuron, neuron.bias))
+        tooltip = f"{self.words.called(name)}: the constant {value}"
+        return self._add(
+            "constant", [Line(value)], tooltip, signal=name, cluster=cluster, host=host
         )
-        self.figure.edges.append(edge)
 
-    def _symbol(self, letter: str, neuron: str, *source: int) -> str:
-        """The neuron's number comes first, unless it is the only one: w₁₂ is a row and a column."""
-        own = [self.numbers[neuron]] if len(self.numbers) > 1 else []
-        return letter + subscript(*own, *source)
+    def _add_ellipsis(self, signal: str, plural: str) -> str | None:
+        """The node that stands for a signal which is left out, made when the first is met."""
+        if not (elision := self.elided.get(signal)):
+            return None
+        if signal != elision.first:
+            return self.ends[elision.first].node
+        size = f"{elision.size:,} {plural}"
+        return self._add("ellipsis", [Line(size, "activation")], f"{size} in all")
 
-    def _lines(self, neuron: Neuron, dense: bool) -> Iterator[Line]:
-        name = self.homes[neuron.name][1] if neuron.name in self.homes else neuron.name
-        yield from map(
-            Line, label_lines(neuron.label) if neuron.label else wrapped(self.printed[name])
-        )
-        if neuron.name in self.classes and not neuron.label:
-            yield from (Line(text, "activation") for text in wrapped(self.classes[neuron.name]))
-        if not (self.options.symbolic or dense) and (gate := gate_name(self.circuit, neuron.name)):
-            yield Line(gate, "gate")
-        if neuron.activation != "step":
-            yield Line(neuron.activation, "activation")
-        if self.options.bias_inside:
-            yield Line(self._rule(neuron), "rule")
-        elif neuron.fire_on_tie and neuron.activation in LEVELS:
-            yield Line("≥ 0", "activation")
-
-    def _rule(self, neuron: Neuron) -> str:
-        """A threshold with its comparison; or the bias, of a neuron that has no threshold."""
-        symbolic, digits = self.options.symbolic, self.options.digits
-        if neuron.activation in LEVELS:
-            symbol = self._symbol("θ", neuron.name)
-            threshold = symbol if symbolic else number_text(-neuron.bias, digits)
-            return f"{'≥' if neuron.fire_on_tie else '>'} {threshold}"
-        if symbolic:
-            return f"+ {self._symbol('b', neuron.name)}"
-        return equation("b", number_text(neuron.bias, digits))
-
-    def _cluster(self, neuron: Neuron) -> str | None:
-        return self.homes[neuron.name][0] if neuron.name in self.homes else None
-
-    # The row that is lit
-
-    def _lit(self, signal: str) -> bool:
-        return self.row.values.get(signal, 0) > high_above(self.circuit.kinds[signal])
-
-    def _with_value(self, text: str, signal: str) -> str:
-        if signal not in self.row.values:
-            return text
-        return equation(text, number_text(self.row.values[signal], self.options.digits))
-
-    def _caption(self, neuron: Neuron) -> str:
-        if neuron.name not in self.row.sums:
-            return ""
-        total = self.row.sums[neuron.name]
-        if self.options.bias_inside and neuron.activation in LEVELS:
-            # The sum is shown as it is compared with the threshold.
-            products = weighted_sum(neuron._replace(bias=0), self.row.values)
-            total = as_float(products) if isinstance(total, float) else products
-        value = number_text(self.row.values[neuron.name], self.options.digits)
-        return f"{equation('Σ', number_text(total, self.options.digits))} → {value}"
+    def _weights(self, neuron: Neuron, dense: bool = False) -> dict[str, Weight]:
+        """By their sources, those that are drawn."""
+        sources = [name for name in neuron.weights if name not in self.elided]
+        return dict(zip(sources, self.words.weights(neuron, sources, dense), strict=True))
 
 
-def _is_dense(units: Sequence[Neuron], most_edges: int = _MOST_LABELLED) -> bool:
-    fan_in = len(units[0].weights)
-    return min(len(units), fan_in) > 1 and len(units) * fan_in > most_edges
-
-
-def _arithmetic(neuron: Neuron) -> str:
-    """A neuron's tooltip. Its weights are in the tooltips of its edges."""
-    name = printable(f"{neuron.name} ({neuron.label})") if neuron.label else neuron.name
-    if neuron.activation not in LEVELS:
-        return f"{name}: {neuron.activation} of its weighted sum plus {exact_text(neuron.bias)}"
-    comparison = "at least" if neuron.fire_on_tie else "above"
-    return f"{name}: fires when its weighted sum is {comparison} {exact_text(-neuron.bias)}"
-
-
-def _description(circuit: Circuit) -> str:
-    ports = f"Inputs: {listing(circuit.inputs)}. Outputs: {listing(circuit.outputs)}."
-    summary = f"{ports} Neurons: {len(circuit.neuron_names)}.".replace("`", "")
-    return printable(f"{circuit.description.strip()}\n{summary}".strip())
+def _port(text: str, terminal: Terminal) -> Port:
+    if len(terminal.signals) > 1:
+        return Port(text, None, bus=terminal.signals)
+    return Port(text, terminal.signals[0])

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from gatesim.diagrams import DIAGRAM_FORMATS
-from gatesim.diagrams.composition import Options, closed_boxes, compose
+from gatesim.diagrams import DIAGRAM_FORMATS, HIDEABLE, STYLES
 from gatesim.diagrams.cones import cone_outputs
 from gatesim.diagrams.dot import dot_source
-from gatesim.diagrams.picture import paint
+from gatesim.diagrams.picture import compose, composer, picture_of
 from gatesim.diagrams.render.marks import Picture
 from gatesim.diagrams.render.themes import THEMES
 from gatesim.diagrams.render.writers import picture_bytes
+from gatesim.diagrams.wording import Options
 from gatesim.formats.files import FilePath, write_file
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.formats.signature import signed
@@ -57,13 +57,14 @@ class Diagram:
 
     @cached_property
     def _picture(self) -> Picture:
-        return paint(compose(self.circuit, self.options), THEMES[self.theme or "light"])
+        with collector_paused():
+            picture = picture_of(self.circuit, self.options, THEMES[self.theme or "light"])
+        if "names" in self.options.hide:
+            return picture._replace(groups=[group._replace(about={}) for group in picture.groups])
+        return picture
 
     def _check_size(self) -> None:
-        """Count the weights and the wires into boxes, before any work is done on them."""
-        boxes = closed_boxes(self.circuit, self.options.expand)
-        edges = sum({box.name: len(box.inputs) for box in boxes.values()}.values())
-        edges += sum(count for name, count in self.circuit.graph.in_degree if name not in boxes)
+        edges = composer(self.circuit, self.options).edge_count()
         if edges > limits.DRAWN_EDGES and not self.force:
             raise CircuitError(
                 f"the diagram would have {edges:,} edges, and the limit is {limits.DRAWN_EDGES:,}",
@@ -80,6 +81,8 @@ class Diagram:
 def draw(
     circuit: CircuitLike,
     *,
+    style: str = "neurons",
+    hide: str | Iterable[str] = (),
     symbolic: bool = False,
     fixed: Mapping[str, object] | None = None,
     bias: str = "edge",
@@ -91,12 +94,18 @@ def draw(
 ) -> Diagram:
     """The diagram of a circuit.
 
-    `symbolic` writes w₀, w₁ and b in place of numbers. `fixed` gives every input a value, and
-    lights that row. `bias` is "edge", or "inside" for the threshold in the node. `expand` opens
-    sub-circuits. `cone` keeps only what the named outputs, buses or signals depend on. `theme` is
-    "light", "dark" or "print". Longer numbers are rounded to `digits`. `force` lifts the limit on
-    the edges of a picture.
+    `style` is "neurons" or "gates". `hide` leaves out any of "names", "gates", "weights" and
+    "bias". `symbolic` writes w₁, w₂ and b in place of numbers. `fixed` gives every input a value,
+    and lights that row. `bias` is "edge", or "inside" for the threshold in the neuron. `expand`
+    opens sub-circuits and wide layers. `cone` keeps only what the named outputs, buses or signals
+    depend on. `theme` is "light", "dark" or "print". Longer numbers are rounded to `digits`.
+    `force` lifts the limit on the edges of a picture.
     """
+    check_choice("diagram style", style, STYLES)
+    lists = [hide] if isinstance(hide, str) else hide
+    hidden = [word.strip().lower() for words in lists for word in words.split(",")]
+    for word in hidden:
+        check_choice("thing to hide", word, HIDEABLE)
     check_choice("bias style", bias, ("edge", "inside"))
     check_choice("theme", theme, THEMES)
     if not 0 <= digits <= limits.DIGITS:
@@ -108,7 +117,8 @@ def draw(
     if fixed is not None:
         given = some_inputs(circuit, fixed)
         row = all_inputs(shown, {name: given[name] for name in shown.inputs if name in given})
-    return Diagram(shown, Options(symbolic, bias == "inside", expand, digits, row), theme, force)
+    options = Options(symbolic, bias == "inside", expand, digits, row, style, frozenset(hidden))
+    return Diagram(shown, options, theme, force)
 
 
 def _cone(circuit: Circuit, outputs: Mapping[str, str]) -> Circuit:
@@ -118,5 +128,7 @@ def _cone(circuit: Circuit, outputs: Mapping[str, str]) -> Circuit:
     graph = type(circuit.graph)()
     graph.add_nodes_from(node for node in circuit.graph.nodes(data=True) if node[0] in kept)
     graph.add_edges_from(circuit.graph.in_edges(neurons, data=True))
-    graph.graph.update(circuit.graph.graph, outputs=outputs, buses={}, expect={}, dont_care=None)
+    ports = {*outputs, *kept.intersection(circuit.inputs)}
+    buses = {bus: members for bus, members in circuit.buses.items() if ports.issuperset(members)}
+    graph.graph.update(circuit.graph.graph, outputs=outputs, buses=buses, expect={}, dont_care=None)
     return from_networkx(graph)

@@ -1,15 +1,14 @@
 """A figure as DOT, for people to keep, edit and give to any Graphviz."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from html import escape
 from itertools import pairwise, zip_longest
-from typing import NamedTuple, cast
+from typing import cast
 
 import graphviz
-from graphviz.quoting import quote
 
-from gatesim.diagrams.figure import Edge, End, Figure, Node
+from gatesim.diagrams.figure import GATE_NAMES, Edge, End, Figure, Node
+from gatesim.diagrams.painting import BUS_WIDTH
 from gatesim.diagrams.render.lettering import FONTS
 from gatesim.diagrams.render.mathematics import Math, html_table
 from gatesim.diagrams.render.themes import Stroke, Theme, weight_stroke
@@ -18,15 +17,6 @@ Attributes = dict[str, str]
 
 _FONT_SIZE = 13
 _LONGEST_TEXT = 1000  # Graphviz refuses a string of 16,384 bytes, and `&` takes five.
-
-_quoted = lru_cache(maxsize=256, typed=True)(quote)  # `literal` marks its text by its type.
-
-
-class Member(NamedTuple):
-    """A node of a DOT graph."""
-
-    cluster: str | None
-    attributes: Attributes
 
 
 def dot_source(figure: Figure, theme: Theme) -> str:
@@ -44,14 +34,12 @@ def dot_source(figure: Figure, theme: Theme) -> str:
         node_attr={**font, "fontsize": str(_FONT_SIZE), "style": "filled", "color": theme.ink},
         edge_attr={**font, "fontsize": "11", "arrowsize": "0.6"},
     )
-    nodes = {n.id: Member(n.cluster, _node_attributes(n, theme)) for n in figure.nodes.values()}
-    frame = {"style": "rounded", "color": theme.faint, "labeljust": "l", "fontsize": "11"}
-    add_nodes(graph, figure, nodes, lambda label: {**frame, "label": literal(_cut(label))})
+    _add_nodes(graph, figure, theme)
     largest = figure.largest_weight()
     for edge in figure.edges:
         stroke = weight_stroke(edge.weight, largest, theme, bool(edge.label))
         ends = _end(edge.tail, "out", "e"), _end(edge.head, "in", "w")
-        graph.body.append(_statement(" -> ".join(ends), _edge_attributes(edge, stroke, theme)))
+        graph.edge(*ends, **_edge_attributes(edge, stroke, theme))
     return str(graph.source)
 
 
@@ -70,20 +58,15 @@ def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
 
 
-def add_nodes(
-    graph: graphviz.Digraph,
-    figure: Figure,
-    nodes: Mapping[str, Member],
-    cluster_attributes: Callable[[str], Attributes],
-) -> None:
+def _add_nodes(graph: graphviz.Digraph, figure: Figure, theme: Theme) -> None:
     """Add the nodes, each in its cluster, and keep the figure's columns together and in order."""
     homes: dict[str | None, graphviz.Digraph] = {None: graph}
+    frame = {"style": "rounded", "color": theme.faint, "labeljust": "l", "fontsize": "11"}
     for cluster in figure.clusters:
-        homes[cluster.id] = graphviz.Digraph(
-            cluster.id, graph_attr=cluster_attributes(cluster.label)
-        )
-    for name, (home, attributes) in nodes.items():
-        homes[home].body.append(_statement(name, attributes))
+        attributes = {**frame, "label": literal(_cut(cluster.label))}
+        homes[cluster.id] = graphviz.Digraph(cluster.id, graph_attr=attributes)
+    for node in figure.nodes.values():
+        homes[node.cluster].node(node.id, **_node_attributes(node, theme))
     _add_column(graph, figure.first, "min")
     _add_column(graph, figure.last, "sink")
     last = set(figure.last)
@@ -92,12 +75,6 @@ def add_nodes(
             _add_column(homes[figure.nodes[layer[-1]].cluster], layer, "same")
     for cluster in reversed(figure.clusters):
         homes[cluster.parent].subgraph(homes[cluster.id])
-
-
-def _statement(subject: str, attributes: Attributes) -> str:
-    """As `Digraph.node` and `edge` would write it. They quote each word afresh, which is slow."""
-    pairs = " ".join([f"{key}={_quoted(value)}" for key, value in attributes.items()])
-    return f"\t{subject} [{pairs}]\n"
 
 
 def _add_column(graph: graphviz.Digraph, names: Sequence[str], rank: str) -> None:
@@ -111,7 +88,8 @@ def _add_column(graph: graphviz.Digraph, names: Sequence[str], rank: str) -> Non
 
 
 def _node_attributes(node: Node, theme: Theme) -> Attributes:
-    lines = list(filter(None, [*(line.text for line in node.lines), node.caption]))
+    heading = "⋮" if node.kind == "ellipsis" else GATE_NAMES.get((node.symbol, node.inverted), "")
+    lines = list(filter(None, [heading, *(line.text for line in node.lines), node.caption]))
     common = {"label": _label(lines), "tooltip": _tooltip(node.tooltip), "fillcolor": theme.paper}
     size = {"width": "0.4", "height": "0.4"}
     own = {
@@ -131,6 +109,9 @@ def _node_attributes(node: Node, theme: Theme) -> Attributes:
             "fillcolor": theme.panel,
             "fontcolor": theme.quiet,
         },
+        "gate": {"shape": "box", "fillcolor": theme.neuron},
+        "constant": {"shape": "plain", "fontsize": "10"},
+        "ellipsis": {"shape": "plain"},
         "box": {"shape": "box", "margin": "0", "fillcolor": theme.neuron},
     }[node.kind]
     if node.kind == "box":
@@ -175,6 +156,10 @@ def _edge_attributes(edge: Edge, stroke: Stroke, theme: Theme) -> Attributes:
     attributes = {"color": colour, "penwidth": str(stroke.width), "tooltip": _tooltip(edge.tooltip)}
     if edge.label:
         attributes |= {"label": edge.label, "fontcolor": stroke.colour}
+    if edge.bus:
+        attributes |= {"label": str(len(edge.bus)), "penwidth": str(BUS_WIDTH)}
+    if edge.inverted:
+        attributes["arrowhead"] = "odot"
     if stroke.dashed:
         attributes["style"] = "dashed"
     return attributes

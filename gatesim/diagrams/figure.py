@@ -5,7 +5,20 @@ from typing import Literal, NamedTuple
 
 from gatesim.model.numbers import Number
 
-Kind = Literal["input", "neuron", "bias", "box", "output"]
+Kind = Literal["input", "output", "neuron", "gate", "box", "bias", "constant", "ellipsis"]
+Symbol = Literal["and", "or", "xor", "buffer", "threshold"]
+
+GATE_NAMES: dict[tuple[Symbol | None, bool], str] = {
+    ("and", False): "AND",
+    ("and", True): "NAND",
+    ("or", False): "OR",
+    ("or", True): "NOR",
+    ("xor", False): "XOR",
+    ("xor", True): "XNOR",
+    ("buffer", False): "BUF",
+    ("buffer", True): "NOT",
+}
+"""By the symbol, and whether its output has a bubble."""
 
 
 class Line(NamedTuple):
@@ -16,12 +29,16 @@ class Line(NamedTuple):
 
 
 class Port(NamedTuple):
+    """A named port of a box, or a pin of a gate or a neuron with its weight as the text."""
+
     text: str
-    signal: str
+    signal: str | None
+    inverted: bool = False
+    bus: tuple[str, ...] = ()
 
 
 class End(NamedTuple):
-    """Where an edge meets a node: the node's id and, on a box, which port of that side."""
+    """Where an edge meets a node: the node's id and, if it has ports, which one of that side."""
 
     node: str
     port: int | None = None
@@ -35,17 +52,27 @@ class Node:
     lines: tuple[Line, ...]
     tooltip: str
     signal: str | None = None
+    bus: tuple[str, ...] = ()
+    """In place of `signal`, for an input or output of several bits; the highest comes first."""
+    box: str | None = None
+    """The name of the sub-circuit's use."""
     cluster: str | None = None
     caption: str = ""
+    """Text outside the node: under a neuron, or over a gate's output."""
     lit: bool = False
     ringed: bool = False
     """The neuron is an output."""
     small: bool = False
     """The neuron is one of many in a dense layer."""
-    above: str | None = None
-    """The neuron that this bias node alone feeds, and sits over."""
+    host: str | None = None
+    """The one node that this bias or constant feeds. It sits by that node, in no column."""
     inputs: tuple[Port, ...] = ()
     outputs: tuple[Port, ...] = ()
+    symbol: Symbol | None = None
+    inverted: bool = False
+    """The gate's output has a bubble."""
+    merged: tuple[str, ...] = ()
+    """The neurons besides `signal` that the gate stands for."""
 
 
 @dataclass(frozen=True)
@@ -54,16 +81,21 @@ class Edge:
     head: End
     tooltip: str
     signal: str | None
-    """What the edge carries; None for a bias."""
+    """What the edge carries; None for a bias or a bus."""
     neuron: str | None = None
     """The neuron whose weight or bias this is; None for a plain wire."""
     weight: Number | None = None
-    """None for a plain wire, and in a symbolic figure."""
+    """None for a plain wire, and where numbers are not shown."""
     label: str = ""
     idle: bool = False
     """The signal is 0 in the row that is lit."""
+    lit: bool = False
+    """The signal is high in that row."""
     dense: bool = False
     """One of too many to label."""
+    inverted: bool = False
+    """It enters a gate through a bubble."""
+    bus: tuple[str, ...] = ()
 
 
 class Cluster(NamedTuple):
@@ -72,6 +104,7 @@ class Cluster(NamedTuple):
     id: str
     label: str
     parent: str | None
+    box: str
 
 
 @dataclass
@@ -79,7 +112,10 @@ class Figure:
     title: str
     description: str
     digits: int
+    schematic: bool = False
+    """It is drawn as gates and right-angled wires."""
     nodes: dict[str, Node] = field(default_factory=dict)
+    """Each comes after all that it reads."""
     edges: list[Edge] = field(default_factory=list)
     clusters: list[Cluster] = field(default_factory=list)
     """Each comes after its parent."""
@@ -88,6 +124,8 @@ class Figure:
     last: list[str] = field(default_factory=list)
     layers: list[list[str]] = field(default_factory=list)
     """Other nodes that share a column, from the top."""
+    late: set[str] = field(default_factory=set)
+    """The nodes that go just before their readers, as the terms of a formula do."""
 
     def largest_weight(self) -> Number:
         weights = {edge.weight for edge in self.edges if edge.weight}

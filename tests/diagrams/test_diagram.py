@@ -188,8 +188,8 @@ def test_a_sub_circuit_is_a_box_with_its_ports():
         "a",
         "b",
         "cin",
-        "sum = 0",
         "carry = 1",
+        "sum = 0",
     ]
     assert len(groups(svg, "box")) == 4
     assert "fa0.carry → fa1.cin" in map(tooltip, groups(svg, "edge"))
@@ -248,10 +248,10 @@ def test_graphviz_reads_dot_with_very_long_names(expand):
 def test_the_edge_limit_is_for_pictures_and_can_be_lifted():
     wide = dense(50, 41)
     with pytest.raises(gatesim.CircuitError, match="2,050 edges, and the limit is 2,000"):
-        gatesim.draw(wide).render("svg")
-    assert gatesim.draw(wide).source.count(": weight ") == 2050
-    assert len(groups(picture(wide, force=True), "edge")) == 2050 + 41
-    assert len(groups(picture(wide, cone="h0.3"), "edge")) == 51
+        gatesim.draw(wide, expand=True).render("svg")
+    assert gatesim.draw(wide, expand=True).source.count(": weight ") == 2050
+    assert len(groups(picture(wide, expand=True, force=True), "edge")) == 2050 + 41
+    assert len(groups(picture(wide, expand=True, cone="h0.3"), "edge")) == 51
 
 
 def test_a_notebook_gets_the_picture_and_save_goes_by_extension(tmp_path):

@@ -1,34 +1,90 @@
-"""How large each node is, and where its text and ports are, measured from its centre."""
+"""How large each node is, and where its text and ports are, measured from its middle."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from gatesim.diagrams.figure import End, Figure, Line, Node, Port
 from gatesim.diagrams.render.geometry import Rect
 from gatesim.diagrams.render.lettering import text_width
 
+GRID = 5
 WEIGHT_SIZE, DETAIL_SIZE = 11.0, 10.0
 LEADING = 1.15
 RING = 3.0
 BIAS_RADIUS, BIAS_ARROW = 8.0, 22.0
 CAPTION_HEIGHT = 18.0
-CLUSTER_MARGIN = 20
-_PORT_PITCH = 20
-_MOST_SPREAD, _FEW_INPUTS = 110, 6
+CLUSTER_MARGIN, CLUSTER_HEADING = 10, 10
+CONSTANT_LEAD = 10
+BUS_LEAD = 30
+"""The level start of a bus, on which its width is marked."""
+GATE_LEAD = 10
+"""From the side of a gate's slot to its body. A bubble fits in it."""
+ELLIPSIS_HEIGHT = 20
+
+_PORT_PITCH, _CLOSE_PITCH, _LANE_PITCH = 20, 10, 16
 _WIDEST_SHARED = {"neuron": 68, "input": 90, "output": 90}
+_MOST_SPREAD, _FEW_INPUTS = 100, 6
+
+
+class Sizes(NamedTuple):
+    shapes: Mapping[str, Rect]
+    """Each node's outermost outline. A gate's is its slot, at whose sides its wires end."""
+    rooms: Mapping[str, Rect]
+    """The space to keep for each node that stands in a column, with all that is attached to it."""
+
+
+def sized(figure: Figure) -> Sizes:
+    shapes = _schematic_shapes(figure) if figure.schematic else _shared_shapes(figure)
+    corners = {
+        name: _own_corners(node, shapes[name])
+        for name, node in figure.nodes.items()
+        if not node.host
+    }
+    for name, node in figure.nodes.items():
+        if node.host:
+            top_left = shapes[node.host].corners[0]
+            if node.kind == "bias":
+                corners[node.host].append((top_left.imag - BIAS_ARROW - 2 * BIAS_RADIUS) * 1j)
+            else:
+                corners[node.host].append(top_left.real - CONSTANT_LEAD - shapes[name].width)
+    rooms = {name: Rect.around(points) for name, points in corners.items()}
+    return Sizes(shapes, rooms if figure.schematic else rooms | _spread_inputs(figure, rooms))
+
+
+def on_grid(length: float, step: int = GRID) -> int:
+    return step * math.ceil(length / step)
 
 
 def font_size(node: Node, line: Line) -> float:
-    if node.kind == "bias":
+    if node.kind in ("bias", "constant", "ellipsis"):
         return DETAIL_SIZE
     if line.role in ("gate", "activation"):
         return 8.0 if node.small else 9.0
     return 10.0 if node.small else 13.0 if line.role == "name" else 11.0
 
 
-def node_shapes(figure: Figure) -> dict[str, Rect]:
-    """Each node's outermost outline. Nodes of a kind share a size, unless one is far larger."""
+def heading_width(label: str) -> float:
+    return text_width(label, DETAIL_SIZE) + 16
+
+
+# Shapes
+
+
+def _schematic_shapes(figure: Figure) -> dict[str, Rect]:
+    """The names of the inputs end, and those of the outputs start, under each other."""
+    shapes = {}
+    for name, node in figure.nodes.items():
+        shape = _snug_shape(node)
+        if side := {"input": -1, "output": 1}.get(node.kind):
+            width = _text_width(node) + 8
+            shape = Rect(side * width / 2, width, _text_height(node) + 3, 5)
+        shapes[name] = shape
+    return shapes
+
+
+def _shared_shapes(figure: Figure) -> dict[str, Rect]:
+    """Nodes of a kind share a size, unless one is far larger."""
     shapes = {name: _snug_shape(node) for name, node in figure.nodes.items()}
     usual: dict[tuple[str, bool], Rect] = {}
     for name in sorted(shapes, key=lambda name: shapes[name].width):
@@ -44,61 +100,94 @@ def node_shapes(figure: Figure) -> dict[str, Rect]:
     return shapes
 
 
-def node_rooms(figure: Figure, shapes: Mapping[str, Rect]) -> dict[str, Rect]:
-    """The space to keep for each node, with its own bias node and its caption."""
-    crowned = {node.above for node in figure.nodes.values()}
-    units = {name for layer in figure.layers if len(layer) > 1 for name in layer}
-    fan_in = Counter(edge.head.node for edge in figure.edges)
-    rooms = {}
-    for name, node in figure.nodes.items():
-        if not node.above:
-            over = BIAS_ARROW + 2 * BIAS_RADIUS if name in crowned else 0
-            under = CAPTION_HEIGHT if node.caption else 0
-            width = max(shapes[name].width, text_width(node.caption, DETAIL_SIZE))
-            height = 2 * math.ceil(shapes[name].height / 2) + over + under
-            if name in units and not node.small:  # The labels of a layer need room to fan out.
-                height = max(height, min(_MOST_SPREAD, 18 * fan_in[name]))
-            rooms[name] = Rect((under - over) / 2 * 1j, width, height)
-    return rooms | _spread_inputs(figure, rooms)
+def _snug_shape(node: Node) -> Rect:
+    width, height = _text_width(node), _text_height(node)
+    match node.kind:
+        case "neuron":
+            return _neuron_shape(node)
+        case "gate":
+            return _gate_slot(node)
+        case "bias":
+            size = 2 * BIAS_RADIUS if node.host else 22
+            return Rect(0, size, size, size / 2)
+        case "constant":
+            return Rect(0, width + 5, height)
+        case "ellipsis":
+            return Rect(0, width, ELLIPSIS_HEIGHT + height)
+        case "box":
+            ports = widest(node.inputs) + widest(node.outputs) + 30
+            width = on_grid(max(width + 16, ports), 2 * GRID)
+            return Rect(0, width, height + 12 + _ports_height(node), 5)
+    return Rect(0, max(30, width + 12), 26 if len(node.lines) < 2 else height + 10, 6)
+
+
+def _neuron_shape(node: Node) -> Rect:
+    """A circle round the corners of the text or, if that would be large, a pill."""
+    corners = [
+        complex(text_width(line.text, size := font_size(node, line)), 2 * abs(y) + 0.8 * size)
+        for line, y in zip(node.lines, line_offsets(node), strict=True)
+    ]
+    least = 30 if node.small else 46
+    diameter = max([least, *(abs(corner) + 5 for corner in corners)])
+    if diameter <= (50 if node.small else _WIDEST_SHARED["neuron"]):
+        return Rect(0, diameter, diameter, diameter / 2)
+    tall = max(least, _text_height(node) + 14)
+    return Rect(0, max(diameter + 4, tall), tall, min(tall / 2, 26))
+
+
+def _gate_slot(node: Node) -> Rect:
+    pins = _pitch(node) * len(node.inputs)
+    if node.symbol == "threshold":
+        weights = widest(node.inputs) + 10 if any(pin.text for pin in node.inputs) else 0
+        body = on_grid(weights + max(20, _text_width(node) + 12), 2 * GRID)
+        return Rect(0, body + 2 * GATE_LEAD, max(pins, 30, _text_height(node) + 10))
+    if node.symbol == "buffer":
+        return Rect(0, 20 + 2 * GATE_LEAD, 22)
+    return Rect(0, 40 + 2 * GATE_LEAD, max(34, _CLOSE_PITCH * len(node.inputs) + 2))
+
+
+# Rooms
+
+
+def _own_corners(node: Node, shape: Rect) -> list[complex]:
+    """The corners of a node's shape, its caption, its lanes and the start of its buses."""
+    if node.kind in ("input", "output") and shape.centre:
+        shape = shape._replace(
+            height=shape.height - 8
+        )  # Names with no outline can be as close as pins.
+    _, bottom_right = corners = list(shape.corners)
+    caption = text_width(node.caption, DETAIL_SIZE)
+    if node.caption and node.kind == "gate":
+        corners.append(bottom_right.real + caption)
+    elif node.caption:
+        bottom = (bottom_right.imag + CAPTION_HEIGHT) * 1j
+        corners += [bottom - caption / 2, bottom + caption / 2]
+    if node.kind == "neuron" and node.inputs:
+        start, half = lane_span(node, shape)[0], _LANE_PITCH * len(node.inputs) / 2 + 1
+        corners += [complex(start, -half), complex(start, half)]
+    if (node.bus and node.kind == "input") or any(port.bus for port in node.outputs):
+        corners += [complex(bottom_right.real + BUS_LEAD, -10)]
+    return corners
 
 
 def _spread_inputs(figure: Figure, rooms: Mapping[str, Rect]) -> dict[str, Rect]:
-    """Space the inputs out to face the nodes that read only them, so that their edges part."""
+    """Space the inputs out to face the neurons that read only them, so that their edges part."""
     first = set(figure.first)
-    readers = {edge.head.node for edge in figure.edges if edge.tail.node in first}
+    readers = {edge.head.node for edge in figure.edges if edge.tail.node in first and edge.neuron}
     readers -= {e.head.node for e in figure.edges if e.tail.node not in first and e.signal}
-    share = sum(rooms[name].height for name in readers) / max(len(first), 1)
+    share = sum(round(rooms[name].height) for name in readers) / max(len(first), 1)
     least = 36 if len(first) <= _FEW_INPUTS else 0
     height = 2 * round(min(max(share, least), _MOST_SPREAD) / 2)
     return {name: rooms[name]._replace(height=max(height, rooms[name].height)) for name in first}
 
 
-def _snug_shape(node: Node) -> Rect:
-    if node.kind == "bias":
-        size = 2 * BIAS_RADIUS if node.above else 22
-        return Rect(0, size, size, size / 2)
-    widths = [text_width(line.text, font_size(node, line)) for line in node.lines]
-    width, height = max(widths, default=0), _text_height(node)
-    if node.kind == "box":
-        ports = sum(_widest(side) for side in (node.inputs, node.outputs)) + 30
-        return Rect(0, max(width + 16, ports), height + 12 + _ports_height(node), 5)
-    if node.kind != "neuron":
-        return Rect(0, max(30, width + 12), 26 if len(widths) < 2 else height + 10, 6)
-    # The corners of the text must be inside the circle.
-    corners = [
-        complex(line_width, 2 * abs(y) + 0.8 * font_size(node, line))
-        for line, line_width, y in zip(node.lines, widths, line_offsets(node), strict=True)
-    ]
-    diameter = max([30 if node.small else 46, *(abs(corner) + 5 for corner in corners)])
-    if diameter <= (50 if node.small else _WIDEST_SHARED["neuron"]):
-        return Rect(0, diameter, diameter, diameter / 2)
-    tall = max(30 if node.small else 46, height + 14)
-    return Rect(0, max(diameter + 4, tall), tall, min(tall / 2, 26))
+# Text and ports
 
 
 def line_offsets(node: Node) -> list[float]:
     """The y of the middle of each line. In a box they stand above the ports."""
-    top = -(_text_height(node) + _ports_height(node)) / 2
+    top = -_text_height(node) / 2
+    top += {"box": -_ports_height(node) / 2, "ellipsis": ELLIPSIS_HEIGHT / 2}.get(node.kind, 0)
     offsets = []
     for line in node.lines:
         height = LEADING * font_size(node, line)
@@ -108,15 +197,38 @@ def line_offsets(node: Node) -> list[float]:
 
 
 def port_offset(node: Node, side: tuple[Port, ...], place: int) -> int:
-    """The y of one port of a box."""
-    return round(_text_height(node) / 2 + 3) + _PORT_PITCH * (2 * place + 1 - len(side)) // 2
+    """The y of one port or pin."""
+    middle = GRID * round((_text_height(node) / 2 + 3) / GRID) if node.kind == "box" else 0
+    return middle + _pitch(node) * (2 * place + 1 - len(side)) // 2
 
 
 def port_drop(figure: Figure, end: End, side: int) -> int:
     """The y at which an edge meets a node, on the left (side -1) or the right (side 1)."""
+    if end.port is None:
+        return 0
     node = figure.nodes[end.node]
-    ports = node.outputs if side > 0 else node.inputs
-    return 0 if end.port is None else port_offset(node, ports, end.port)
+    return port_offset(node, node.outputs if side > 0 else node.inputs, end.port)
+
+
+def lane_span(node: Node, shape: Rect) -> tuple[float, float]:
+    """From which x to which a neuron's edges run level side by side, each under its label."""
+    end = -shape.width / 2 - 14 - 0.3 * _LANE_PITCH * len(node.inputs)
+    return end - max(text_width(pin.text, WEIGHT_SIZE) for pin in node.inputs) - 16, end
+
+
+def widest(ports: tuple[Port, ...]) -> float:
+    return max((text_width(port.text, DETAIL_SIZE) for port in ports), default=0)
+
+
+def _pitch(node: Node) -> int:
+    if node.kind == "neuron":
+        return _LANE_PITCH
+    is_close = node.symbol not in (None, "threshold") and len(node.inputs) > 2
+    return _CLOSE_PITCH if is_close else _PORT_PITCH
+
+
+def _text_width(node: Node) -> float:
+    return max((text_width(line.text, font_size(node, line)) for line in node.lines), default=0)
 
 
 def _text_height(node: Node) -> float:
@@ -125,7 +237,3 @@ def _text_height(node: Node) -> float:
 
 def _ports_height(node: Node) -> float:
     return _PORT_PITCH * max(len(node.inputs), len(node.outputs))
-
-
-def _widest(ports: tuple[Port, ...]) -> float:
-    return max((text_width(port.text, DETAIL_SIZE) for port in ports), default=0)

@@ -10,12 +10,12 @@ from itertools import count
 from pathlib import Path
 from string import Template
 
-from gatesim.diagrams.composition import Options, compose
 from gatesim.diagrams.figure import Figure
-from gatesim.diagrams.picture import paint
+from gatesim.diagrams.picture import compose, paint
 from gatesim.diagrams.render.lettering import printable, printed_names
 from gatesim.diagrams.render.svg import svg_text
 from gatesim.diagrams.render.themes import THEMES, THICKEST, THINNEST, Theme
+from gatesim.diagrams.wording import Options
 from gatesim.formats.registry import dumps
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 Curve = list[complex]
@@ -41,6 +42,10 @@ class Rect(NamedTuple):
 
 def straight(start: complex, end: complex) -> Curve:
     return [start, (2 * start + end) / 3, (start + 2 * end) / 3, end]
+
+
+def polyline(corners: Sequence[complex]) -> Curve:
+    return [corners[0], *(point for ends in pairwise(corners) for point in straight(*ends)[1:])]
 
 
 def segments(curve: Curve) -> list[tuple[complex, ...]]:

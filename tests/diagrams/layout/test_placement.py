@@ -28,12 +28,17 @@ def assert_nothing_overlaps(svg):
         assert not shape.overlaps(other_shape)
 
 
+def bit_count(port):
+    return len(json.loads(port.get("data-bus", "[0]")))
+
+
 def assert_ports_in_order(svg, circuit):
     inputs = [shape_box(group) for group in groups(svg, "input")]
     by_signal = {group.get("data-signal"): group for group in groups(svg, "neuron")}
     ends = groups(svg, "output") or [by_signal[name] for name in circuit.outputs]
     outputs = [shape_box(group) for group in ends]
-    assert (len(inputs), len(outputs)) == (len(circuit.inputs), len(circuit.outputs))
+    assert sum(map(bit_count, groups(svg, "input"))) == len(circuit.inputs)
+    assert sum(map(bit_count, ends)) == len(circuit.outputs)
     for column in (inputs, outputs):
         assert column == sorted(column, key=lambda box: box.top)
         assert max(box.left for box in column) < min(box.right for box in column)
@@ -131,7 +136,7 @@ def test_clusters_hold_their_own_neurons_and_no_others():
             assert frame.holds(shape_box(neuron)) == frame.overlaps(shape_box(neuron)) == belongs
 
 
-def test_a_deep_circuit_leads_its_longest_edges_round_the_outside():
+def test_a_deep_circuit_has_level_trunks():
     nodes = {f"n{i + 1}": f"n{i} and x{i + 1}" for i in range(80)}
     whole = {"inputs": ["n0", "x1..x80"], "outputs": ["n80", "n2"], "nodes": nodes}
     circuit = gatesim.loads(json.dumps(whole))
@@ -159,5 +164,7 @@ def test_a_netlist_is_tidy(corpus):
 def test_degenerate_circuits(text):
     circuit = gatesim.loads(text)
     svg = picture(circuit)
-    assert len(groups(svg, "input")) + len(groups(svg, "neuron")) == len(circuit.graph)
+    assert sum(len(groups(svg, kind)) for kind in ("input", "neuron", "constant")) == len(
+        circuit.graph
+    )
     assert_nothing_overlaps(svg)

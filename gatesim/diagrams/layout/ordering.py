@@ -1,0 +1,164 @@
+"""The second step of a layout: one order of all blocks, from the top down.
+
+Graphviz's dot orders the nodes. Sifting then fits the trunks in, keeps the ports in their declared
+order, and removes the crossings that dot cannot see, since it knows nothing of shared trunks.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, pairwise
+from statistics import fmean
+
+import graphviz
+
+from gatesim.diagrams.figure import End, Figure, Port
+from gatesim.diagrams.layout.layering import MANY_EDGES, Layering, Link, links
+from gatesim.diagrams.layout.sifting import sifted
+from gatesim.diagrams.render.graphviz_process import run_graphviz
+
+_MOST_PASSES = 2000
+"""Columns passed by all the edges that dot is given. Its time grows far faster than this."""
+
+
+def ordered(figure: Figure, layering: Layering) -> tuple[Figure, list[str]]:
+    """The order, and the figure with any box's outputs turned over if that uncrosses them."""
+    heights = _dot_heights(figure, layering)
+    last = set(figure.last)
+    chains = [figure.first, figure.last, *filter(last.isdisjoint, figure.layers)]
+    if not figure.schematic:
+        chains.append(_feeders(figure, heights))
+    for chain in chains:
+        heights |= zip(chain, sorted(heights[name] for name in chain), strict=True)
+    order = _nested_order(figure, layering, heights, chains)
+    order = sifted(figure, layering, order, chains)
+    if boxes := _upside_down_boxes(figure, layering, order):
+        figure = _with_outputs_reversed(figure, boxes)
+        order = sifted(figure, layering, order, chains)
+    return figure, order
+
+
+def _dot_heights(figure: Figure, layering: Layering) -> dict[str, float]:
+    """How far down its column dot puts each node, from 0 to 1."""
+    spans = layering.spans
+    names = [name for name in figure.nodes if name in spans]
+    # dot stops after its second phase, the ordering, and so never asks for a font.
+    graph = graphviz.Digraph(graph_attr={"phase": "2"}, node_attr={"shape": "point"})
+    if len(figure.edges) > MANY_EDGES:
+        graph.graph_attr["mclimit"] = "0.2"
+    for name in names:
+        graph.node(name)
+    pairs = {(edge.tail.node, edge.head.node): None for edge in figure.edges if not edge.dense}
+    lengths = {(a, b): spans[b].start - spans[a].start for a, b in pairs if a in spans}
+    passes = 0
+    for (tail, head), length in sorted(lengths.items(), key=lambda item: item[1]):
+        if (passes := passes + length - 1) <= _MOST_PASSES:
+            graph.edge(tail, head, minlen=str(length))
+    first = graphviz.Digraph(graph_attr={"rank": "same"})
+    first.edges(pairwise(figure.first))
+    graph.subgraph(first)
+    objects = json.loads(run_graphviz(graph.source, "dot", "json0")).get("objects", ())
+    places = {item["name"]: item for item in objects if "order" in item}
+    counts: defaultdict[str, int] = defaultdict(int)
+    for place in places.values():
+        counts[place["rank"]] = max(counts[place["rank"]], int(place["order"]) + 1)
+    return {n: (int(places[n]["order"]) + 0.5) / counts[places[n]["rank"]] for n in names}
+
+
+def _feeders(figure: Figure, heights: Mapping[str, float]) -> list[str]:
+    """The loose neurons that feed one output neuron each, in the order of those outputs."""
+    readers: defaultdict[str, set[str]] = defaultdict(set)
+    for edge in figure.edges:
+        readers[edge.tail.node].add(edge.head.node)
+    places = {name: place for place, name in enumerate(figure.last)}
+    in_layers = {name for layer in figure.layers for name in layer}
+    keys = {}
+    for name, node in figure.nodes.items():
+        is_loose = node.kind == "neuron" and not node.cluster and name not in in_layers
+        if is_loose and len(readers[name]) == 1 and (reader := min(readers[name])) in places:
+            keys[name] = places[reader], heights[name]
+    return sorted(keys, key=keys.__getitem__)
+
+
+def _nested_order(
+    figure: Figure,
+    layering: Layering,
+    heights: Mapping[str, float],
+    chains: Sequence[Sequence[str]],
+) -> list[str]:
+    """The blocks by height, with all that a cluster holds together between its borders."""
+    heights = dict(heights)
+    ends: defaultdict[str, list[float]] = defaultdict(list)
+    for edge, trunk in zip(figure.edges, layering.trunks, strict=True):
+        if trunk:
+            ends[trunk] += [heights[edge.tail.node], heights[edge.head.node]]
+    heights |= {trunk: fmean(found) for trunk, found in ends.items()}
+    members: defaultdict[str | None, list[str]] = defaultdict(list)
+    for name in dict.fromkeys([*(name for chain in chains for name in chain), *heights]):
+        members[figure.nodes[name].cluster if name in figure.nodes else None].append(name)
+    contents: dict[str, list[str]] = {}
+
+    def listed(cluster: str | None) -> Iterator[str]:
+        for member in sorted(members[cluster], key=heights.__getitem__):
+            yield from contents.get(member, [member])
+
+    for cluster in reversed(figure.clusters):
+        if frame := layering.frames.get(cluster.id):
+            contents[cluster.id] = [frame.top, *listed(cluster.id), frame.bottom]
+            heights[cluster.id] = fmean(heights[member] for member in members[cluster.id])
+            members[cluster.parent].append(cluster.id)
+    return list(listed(None))
+
+
+def _upside_down_boxes(figure: Figure, layering: Layering, order: Sequence[str]) -> set[str]:
+    """The boxes whose output wires mostly cross each other."""
+    ranks = {name: rank for rank, name in enumerate(order)}
+    leaving: defaultdict[str, list[Link]] = defaultdict(list)
+    for link in (link for channel in links(figure, layering) for link in channel):
+        if link.tail.port is not None:
+            leaving[link.tail.node].append(link)
+
+    def balance(wires: list[Link]) -> int:
+        """The pairs that do not cross, less those that do."""
+        ends = {link.tail.port: (ranks[link.head.node], link.head.port or 0) for link in wires}
+        targets = [ends[port] for port in sorted(ends, key=lambda port: port or 0)]
+        return sum((a < b) - (a > b) for a, b in combinations(targets, 2))
+
+    return {box for box, wires in leaving.items() if balance(wires) < 0}
+
+
+def _with_outputs_reversed(figure: Figure, boxes: Collection[str]) -> Figure:
+    nodes = dict(figure.nodes)
+    for name in boxes:
+        nodes[name] = replace(nodes[name], outputs=nodes[name].outputs[::-1])
+    edges = list(figure.edges)
+    for index, edge in enumerate(edges):
+        name, port = edge.tail
+        if name in boxes and port is not None:
+            edges[index] = replace(edge, tail=End(name, len(nodes[name].outputs) - 1 - port))
+    return replace(figure, nodes=nodes, edges=edges)
+
+
+def with_pins(
+    figure: Figure, layering: Layering, order: Sequence[str], names: Collection[str]
+) -> Figure:
+    """The figure with a pin on these gates or neurons for each edge, in the order of arrival.
+
+    Any order of pins means the same, since a weight or a bubble goes with its edge.
+    """
+    ranks = {name: rank for rank, name in enumerate(order)}
+    arrivals: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
+    for index, (edge, trunk) in enumerate(zip(figure.edges, layering.trunks, strict=True)):
+        tail = figure.nodes[edge.tail.node]
+        if edge.head.node in names and not (tail.host and tail.kind == "bias"):
+            rank = ranks.get(trunk or tail.id, len(order))  # A constant takes the lowest pin.
+            arrivals[edge.head.node].append((rank, edge.tail.port or 0, index))
+    nodes, edges = dict(figure.nodes), list(figure.edges)
+    for name, arriving in arrivals.items():
+        pins: list[Port] = []
+        for *_, index in sorted(arriving):
+            edge = edges[index] = replace(edges[index], head=End(name, len(pins)))
+            pins.append(Port(edge.label, edge.signal, edge.inverted))
+        nodes[name] = replace(nodes[name], inputs=tuple(pins))
+    return replace(figure, nodes=nodes, edges=edges)

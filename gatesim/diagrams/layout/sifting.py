@@ -1,0 +1,212 @@
+"""Removing crossings: each block in turn is lifted out and put back where it makes the fewest.
+
+This is global sifting (Bachmaier, Brandenburg, Brunner and Hübner, 2011). All columns follow one
+order of the blocks, so a trunk moves as a whole, and trunks never cross each other.
+
+In a channel a net has one tail on the left and its heads on the right. Two nets cross if the one
+whose tail is higher has a head below a head of the other. In a schematic a net is all that leaves
+one tail, since it is drawn as one upright line; between neurons each edge is a net of its own.
+"""
+
+import math
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from gatesim.diagrams.figure import End, Figure
+from gatesim.diagrams.layout.layering import Layering, Link, links
+
+_COMPARISONS = 1_000_000
+"""Of one net with another, after which no new round starts: about a tenth of a second."""
+_PATIENCE = 4
+"""Rounds with no gain. Blocks drift among equal places in those, which often opens a gain."""
+
+# A block's rank is a multiple of _PORTS, so that adding a port's number keeps the order. Ranks
+# start far apart, so that a block can move between two others with no renumbering.
+_PORTS = 2**12
+_APART = _PORTS * 2**16
+_FORBIDDEN = 10**9
+
+Changes = defaultdict[float, int]
+"""How the crossings change as the moving block passes below each rank."""
+
+
+@dataclass(slots=True, eq=False)
+class _Net:
+    tail: End
+    heads: list[End]
+    channel: "list[_Net]"
+    source: float = 0
+    """The rank of the tail."""
+    top: float = 0
+    bottom: float = 0
+    """The ranks of the highest and lowest heads."""
+
+
+def sifted(
+    figure: Figure, layering: Layering, order: Sequence[str], chains: Sequence[Sequence[str]]
+) -> list[str]:
+    """A better order, in which the blocks of each chain and each cluster stay as they are."""
+    sieve = _Sieve(figure, layering, order, chains)
+    borders = {border for frame in layering.frames.values() for border in frame}
+    movable = sorted(set(order) - borders, key=lambda name: (layering.spans[name].start, name))
+    movable = [name for name in movable if sieve.nets[name]]
+    # A round in which no block moves for nothing keeps the given order where it is as good.
+    for name in sorted(movable, key=figure.nodes.__contains__):
+        sieve.sift(name, drift=0)
+    best, idle, drift = sieve.order(), 0, 1
+    while idle < _PATIENCE and sieve.comparisons < _COMPARISONS:
+        idle += 1
+        if sum(sieve.sift(name, drift) for name in movable[::drift]):
+            best, idle = sieve.order(), 0
+        drift = -drift
+    return best
+
+
+class _Sieve:
+    def __init__(
+        self,
+        figure: Figure,
+        layering: Layering,
+        order: Sequence[str],
+        chains: Sequence[Sequence[str]],
+    ) -> None:
+        self.figure, self.layering, self.comparisons = figure, layering, 0
+        self.above = {lower: upper for chain in chains for upper, lower in pairwise(chain)}
+        self.below = {upper: lower for lower, upper in self.above.items()}
+        self.nets: dict[str, list[_Net]] = {name: [] for name in order}
+        channels = links(figure, layering)
+        for border in (End(name) for frame in layering.frames.values() for name in frame):
+            for channel in layering.spans[border.node][:-1]:
+                channels[channel].append(Link(border, border))
+        for found in channels:
+            self._add_channel(found)
+        self._renumber(order)
+
+    def _add_channel(self, found: Sequence[Link]) -> None:
+        nets: dict[object, _Net] = {}
+        channel: list[_Net] = []
+        for link in found:
+            key = link.tail if self.figure.schematic else link
+            nets.setdefault(key, _Net(link.tail, [], channel)).heads.append(link.head)
+        channel += nets.values()
+        for net in channel:
+            for name in dict.fromkeys(end.node for end in (net.tail, *net.heads)):
+                self.nets[name].append(net)
+
+    def order(self) -> list[str]:
+        return sorted(self.ranks, key=self.ranks.__getitem__)
+
+    def _renumber(self, order: Sequence[str]) -> None:
+        self.ranks = {name: _APART * place for place, name in enumerate(order)}
+        self.taken = list(self.ranks.values())
+        for net in {net: None for nets in self.nets.values() for net in nets}:
+            self._update(net)
+
+    def _update(self, net: _Net, lifted: str | None = None) -> None:
+        ranks = self.ranks
+        net.source = ranks[net.tail.node] + (net.tail.port or 0) % _PORTS
+        heads = [ranks[name] + (port or 0) % _PORTS for name, port in net.heads if name != lifted]
+        net.top, net.bottom = (min(heads), max(heads)) if heads else (math.inf, -math.inf)
+
+    def sift(self, name: str, drift: int) -> int:
+        """Move a block to its best place, and give the crossings that this saves.
+
+        Among equal places, a `drift` of 1 takes the lowest, -1 the highest, and 0 its own.
+        """
+        now = self.ranks[name]
+        bounds, costs = _steps(self._changes(name))
+        here, least = bisect_left(bounds, now) - 1, min(costs)
+        best = [place for place, cost in enumerate(costs) if cost == least]
+        place = max(best, key=lambda place: drift * place or -abs(place - here))
+        if place != here:
+            self._move(name, bounds[place], bounds[place + 1])
+        for net in self.nets[name]:
+            self._update(net)
+        return costs[here] - least
+
+    def _move(self, name: str, upper: float, lower: float) -> None:
+        """To between two ranks, as near as can be to where it is."""
+        taken, now = self.taken, self.ranks[name]
+        del taken[bisect_left(taken, now)]
+        place = bisect_left(taken, upper) + 1 if now < upper else bisect_left(taken, lower)
+        before = taken[place - 1] if place else taken[0] - 2 * _APART
+        after = taken[place] if place < len(taken) else taken[-1] + 2 * _APART
+        self.ranks[name] = rank = (before + after) // (2 * _PORTS) * _PORTS
+        insort(taken, rank)
+        if min(rank - before, after - rank) < 2 * _PORTS:
+            self._renumber(self.order())
+
+    def _changes(self, name: str) -> Changes:
+        changes: Changes = defaultdict(int)
+        for net in self.nets[name]:
+            self._update(net, lifted=name)
+        for net in self.nets[name]:
+            others = [other for other in net.channel if other.tail.node != name]
+            self.comparisons += len(others)
+            if net.tail.node != name:
+                _as_head(net, others, changes)
+            elif net.tail in net.heads:
+                _as_trunk(net, others, changes)
+            else:
+                _as_tail(net, others, changes)
+        self._add_walls(name, changes)
+        return changes
+
+    def _add_walls(self, name: str, changes: Changes) -> None:
+        """A block stays within its chain, a node in its clusters, and both out of other ones."""
+        if name in self.above:
+            changes[self.ranks[self.above[name]]] -= _FORBIDDEN
+        if name in self.below:
+            changes[self.ranks[self.below[name]]] += _FORBIDDEN
+        spans, own = self.layering.spans, self.layering.clusters[name]
+        for cluster, (top, bottom) in self.layering.frames.items():
+            if spans[top].start < spans[name].stop and spans[name].start < spans[top].stop:
+                is_node = name in self.figure.nodes
+                inside = -_FORBIDDEN * is_node if cluster in own else _FORBIDDEN
+                changes[self.ranks[top]] += inside
+                changes[self.ranks[bottom]] -= inside
+
+
+def _as_head(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
+    source, top, bottom = net.source, net.top, net.bottom
+    for other in others:
+        if source < other.source:
+            if bottom <= other.top:
+                changes[other.top] += 1
+        elif source > other.source and top >= other.bottom:
+            changes[other.bottom] -= 1
+
+
+def _as_tail(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
+    top, bottom = net.top, net.bottom
+    for other in others:
+        changes[other.source] += (top < other.bottom) - (bottom > other.top)
+
+
+def _as_trunk(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
+    """The block is the net's tail and one of its heads."""
+    top, bottom = net.top, net.bottom
+    for other in others:
+        source = other.source
+        crosses_from_above, crosses_from_below = bottom > other.top, top < other.bottom
+        if other.top < source and not crosses_from_above:
+            changes[other.top] += 1
+            crosses_from_above = True
+        if other.bottom > source and not crosses_from_below:
+            changes[other.bottom] -= 1
+            crosses_from_below = True
+        if crosses_from_above != crosses_from_below:
+            changes[source] += crosses_from_below - crosses_from_above
+
+
+def _steps(changes: Changes) -> tuple[list[float], list[int]]:
+    """The ranks at which the cost changes, and the cost between each and the next."""
+    bounds, costs = [-math.inf], [0]
+    ranks = sorted(rank for rank, change in changes.items() if change and abs(rank) < math.inf)
+    for block, ports in groupby(ranks, key=lambda rank: rank - rank % _PORTS):
+        bounds.append(block)
+        costs.append(costs[-1] + sum(map(changes.__getitem__, ports)))
+    return [*bounds, math.inf], costs

@@ -1,0 +1,1 @@
+"""The neuron style: circles, and edges with weights."""

@@ -1,0 +1,1 @@
+"""The gate style: symbols, and right-angled wires."""

@@ -1,0 +1,126 @@
+"""Laying a schematic out, and joining each signal's stretches into lines and junctions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from gatesim.diagrams.figure import End, Figure
+from gatesim.diagrams.layout import sizes
+from gatesim.diagrams.layout.heights import block_heights
+from gatesim.diagrams.layout.layering import Layering, layered, links
+from gatesim.diagrams.layout.ordering import ordered, with_pins
+from gatesim.diagrams.layout.placing import Places, placed
+from gatesim.diagrams.schematic.channels import Run, tracks
+
+_TRACK_PITCH = 10
+
+Stretch = tuple[complex, complex]
+
+
+class Wire(NamedTuple):
+    """All that carries one signal or bus."""
+
+    lines: list[list[complex]]
+    """Each is a list of corners. The first starts at the source, and the others at junctions."""
+    junctions: list[complex]
+
+
+class Schematic(NamedTuple):
+    figure: Figure
+    """With its gates' pins in the order that they are drawn."""
+    places: Places
+    wires: dict[End, Wire]
+    """By their sources."""
+
+
+class _Net(NamedTuple):
+    """What crosses a channel from one node's output or one trunk."""
+
+    tail: End
+    heads: list[End]
+
+
+def lay_out(figure: Figure) -> Schematic:
+    layering = layered(figure)
+    figure, order = ordered(figure, layering)
+    gates = {name for name, node in figure.nodes.items() if node.kind == "gate"}
+    figure = with_pins(figure, layering, order, gates)
+    sized = sizes.sized(figure)
+    heights = block_heights(figure, layering, order, sized.rooms)
+
+    def y(end: End, side: int) -> int:
+        return heights[end.node] + sizes.port_drop(figure, end, side)
+
+    channels = list(_nets(figure, layering))
+    runs = [
+        [
+            Run(number, y(tail, 1), tuple(sorted(y(head, -1) for head in heads)))
+            for number, (tail, heads) in enumerate(nets)
+        ]
+        for nets in channels
+    ]
+    routed = list(map(tracks, runs))
+    widths = [_TRACK_PITCH * (max(found.values(), default=-1) + 2) for found in routed]
+    places = placed(figure, layering, sized, heights, widths)
+
+    def side(end: End, channel: int, way: int) -> float:
+        """The x at which a wire leaves a node (way 1) or enters it (-1). Trunks meet midway."""
+        if shape := places.shapes.get(end.node):
+            return shape.centre.real + way * shape.width / 2
+        return places.columns[channel + (way < 0)].middle
+
+    sources = {
+        End(trunk): e.tail for e, trunk in zip(figure.edges, layering.trunks, strict=True) if trunk
+    }
+    stretches: defaultdict[End, list[Stretch]] = defaultdict(list)
+    for channel, nets in enumerate(channels):
+        left = places.columns[channel].right
+        xs = {run: left + _TRACK_PITCH * (track + 1) for run, track in routed[channel].items()}
+        halves = {run.net: x for run, x in xs.items() if not run.starts}
+        straight = {run: left for run in runs[channel] if run.exits == (run.entry,)}
+        for run, x in (straight | xs).items():
+            tail, heads = nets[run.net]
+            found = stretches[sources.get(tail, tail)]
+            if run.starts:
+                found.append((complex(side(tail, channel, 1), run.entry), complex(x, run.entry)))
+            found += pairwise(complex(x, stop) for stop in sorted({run.entry, *run.exits}))
+            ends = [complex(side(head, channel, -1), y(head, -1)) for head in heads]
+            for end in ends if run.ends else [complex(halves[run.net], run.exits[0])]:
+                found.append((complex(x, end.imag), end))
+    for edge in figure.edges:
+        if figure.nodes[edge.tail.node].host:
+            start = places.shapes[edge.tail.node].corners[1].real + y(edge.head, -1) * 1j
+            stretches[edge.tail].append((start, start + sizes.CONSTANT_LEAD))
+    return Schematic(figure, places, {tail: _joined(found) for tail, found in stretches.items()})
+
+
+def _nets(figure: Figure, layering: Layering) -> Iterator[list[_Net]]:
+    for channel in links(figure, layering):
+        heads: defaultdict[End, list[End]] = defaultdict(list)
+        for tail, head in channel:
+            heads[tail].append(head)
+        yield [_Net(*net) for net in heads.items()]
+
+
+def _joined(stretches: Sequence[Stretch]) -> Wire:
+    """Walk the tree from the source, which starts the first stretch, straight on where it can."""
+    around: defaultdict[complex, list[complex]] = defaultdict(list)
+    for start, end in stretches:
+        if start != end:
+            around[start].append(end)
+            around[end].append(start)
+    source = stretches[0][0]
+    lines, branches = [], [(source, around[source][0])]
+    for previous, point in branches:  # The list grows at each junction.
+        line = [previous]
+        while onward := [other for other in around[point] if other != previous]:
+            heading = (point - previous).conjugate()
+            ahead = next((p for p in onward if not ((p - point) * heading).imag), None)
+            if ahead is None:
+                line.append(point)
+                ahead = onward[0]
+            branches += [(point, other) for other in onward if other != ahead]
+            previous, point = point, ahead
+        lines.append([*line, point])
+    return Wire(lines, [point for point, others in around.items() if len(others) > 2])
