@@ -9,10 +9,10 @@ from gatesim.diagrams.buses import Bundles, Side, Terminal, bundles, terminals
 from gatesim.diagrams.elision import elisions
 from gatesim.diagrams.figure import Cluster, Edge, End, Figure, Kind, Line, Node, Port
 from gatesim.diagrams.render.lettering import printed_names, wrapped
-from gatesim.diagrams.wording import THRESHOLD_ACTIVATIONS, Options, Weight, Wording
+from gatesim.diagrams.wording import Options, Weight, Wording
 from gatesim.engine.exact import activate
 from gatesim.model.circuit import Circuit, Instance
-from gatesim.model.neuron import INPUT_KINDS, Neuron
+from gatesim.model.neuron import INPUT_KINDS, THRESHOLD_ACTIVATIONS, Neuron
 
 
 def instances(circuit: Circuit) -> list[Instance]:

@@ -124,8 +124,8 @@ class Figure:
     last: list[str] = field(default_factory=list)
     layers: list[list[str]] = field(default_factory=list)
     """Other nodes that share a column, from the top."""
-    late: set[str] = field(default_factory=set)
-    """The nodes that go just before their readers, as the terms of a formula do."""
+    terms: set[str] = field(default_factory=set)
+    """The gates inside formulas, which look best side by side before the gate that they feed."""
 
     def largest_weight(self) -> Number:
         weights = {edge.weight for edge in self.edges if edge.weight}

@@ -18,10 +18,8 @@ from gatesim.diagrams.subscripts import numbered, subscript
 from gatesim.engine.exact import Trace, trace, weighted_sum
 from gatesim.model.circuit import Circuit, Instance
 from gatesim.model.errors import listing
-from gatesim.model.neuron import Neuron, high_above
+from gatesim.model.neuron import THRESHOLD_ACTIVATIONS, Neuron, high_above
 from gatesim.model.numbers import Number, Value, as_float
-
-THRESHOLD_ACTIVATIONS = ("step", "sign")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ passes columns, or the top or bottom border of a cluster. Channel c is the gap a
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
@@ -45,8 +45,9 @@ class Layering(NamedTuple):
         return max((span.stop for span in self.spans.values()), default=0)
 
 
-def layered(figure: Figure) -> Layering:
-    spans = {name: range(column, column + 1) for name, column in _columns(figure).items()}
+def layered(figure: Figure, late: Collection[str] = ()) -> Layering:
+    """The nodes in `late` go just before their readers, however long that makes their wires."""
+    spans = {name: range(at, at + 1) for name, at in _columns(figure, late).items()}
     nests: dict[str | None, set[str]] = {None: set()}
     for cluster in figure.clusters:
         nests[cluster.id] = {cluster.id, *nests[cluster.parent]}
@@ -78,7 +79,7 @@ def layered(figure: Figure) -> Layering:
     return Layering(spans, trunks, frames, clusters)
 
 
-def _columns(figure: Figure) -> dict[str, int]:
+def _columns(figure: Figure, late: Collection[str]) -> dict[str, int]:
     """Each node is just after what it reads, unless its wires are shorter further on."""
     placed = [name for name, node in figure.nodes.items() if not node.host]
     sources: dict[str, set[End]] = {name: set() for name in placed}
@@ -109,7 +110,7 @@ def _columns(figure: Figure) -> dict[str, int]:
         if name in fixed or not outputs[name]:
             continue
         latest = min(columns[reader] for output in outputs[name] for reader in readers[output]) - 1
-        if name not in figure.late:
+        if name not in late:
             # Each step to the right shortens its own wires, and lengthens those that end at it.
             ends = sorted(reach[source] for source in sources[name])
             saved = len(outputs[name])

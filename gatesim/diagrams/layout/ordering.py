@@ -22,9 +22,14 @@ _MOST_PASSES = 2000
 """Columns passed by all the edges that dot is given. Its time grows far faster than this."""
 
 
-def ordered(figure: Figure, layering: Layering) -> tuple[Figure, list[str]]:
-    """The order, and the figure with any box's outputs turned over if that uncrosses them."""
-    heights = _dot_heights(figure, layering)
+def ordered(
+    figure: Figure, layering: Layering, start: Mapping[str, float], seed: int = 0
+) -> tuple[Figure, list[str]]:
+    """The order, and the figure with any box's outputs turned over if that uncrosses them.
+
+    `start` is from `dot_heights`. Another seed may give another order.
+    """
+    heights = dict(start)
     last = set(figure.last)
     chains = [figure.first, figure.last, *filter(last.isdisjoint, figure.layers)]
     if not figure.schematic:
@@ -32,14 +37,14 @@ def ordered(figure: Figure, layering: Layering) -> tuple[Figure, list[str]]:
     for chain in chains:
         heights |= zip(chain, sorted(heights[name] for name in chain), strict=True)
     order = _nested_order(figure, layering, heights, chains)
-    order = sifted(figure, layering, order, chains)
+    order = sifted(figure, layering, order, chains, seed)
     if boxes := _upside_down_boxes(figure, layering, order):
         figure = _with_outputs_reversed(figure, boxes)
-        order = sifted(figure, layering, order, chains)
+        order = sifted(figure, layering, order, chains, seed)
     return figure, order
 
 
-def _dot_heights(figure: Figure, layering: Layering) -> dict[str, float]:
+def dot_heights(figure: Figure, layering: Layering) -> dict[str, float]:
     """How far down its column dot puts each node, from 0 to 1."""
     spans = layering.spans
     names = [name for name in figure.nodes if name in spans]

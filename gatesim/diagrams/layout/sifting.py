@@ -1,7 +1,8 @@
 """Removing crossings: each block in turn is lifted out and put back where it makes the fewest.
 
 This is global sifting (Bachmaier, Brandenburg, Brunner and Hübner, 2011). All columns follow one
-order of the blocks, so a trunk moves as a whole, and trunks never cross each other.
+order of the blocks, so a trunk moves as a whole, and trunks never cross each other. As in
+simulated annealing, the early rounds let a block take a slightly worse place, to get out of ruts.
 
 In a channel a net has one tail on the left and its heads on the right. Two nets cross if the one
 whose tail is higher has a head below a head of the other. In a schematic a net is all that leaves
@@ -9,19 +10,21 @@ one tail, since it is drawn as one upright line; between neurons each edge is a 
 """
 
 import math
+import random
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, pairwise
 
 from gatesim.diagrams.figure import End, Figure
 from gatesim.diagrams.layout.layering import Layering, Link, links
 
-_COMPARISONS = 1_000_000
-"""Of one net with another, after which no new round starts: about a tenth of a second."""
-_PATIENCE = 4
-"""Rounds with no gain. Blocks drift among equal places in those, which often opens a gain."""
+_COMPARISONS = 350_000
+"""Of one net with another, over all rounds: about a tenth of a second."""
+_MOST_ROUNDS = 24
+_HEAT_PER_ROUND = 0.25
+"""The further crossings that a move may cost, for each round that is still to come."""
 
 # A block's rank is a multiple of _PORTS, so that adding a port's number keeps the order. Ranks
 # start far apart, so that a block can move between two others with no renumbering.
@@ -46,22 +49,31 @@ class _Net:
 
 
 def sifted(
-    figure: Figure, layering: Layering, order: Sequence[str], chains: Sequence[Sequence[str]]
+    figure: Figure,
+    layering: Layering,
+    order: Sequence[str],
+    chains: Sequence[Sequence[str]],
+    seed: int,
 ) -> list[str]:
-    """A better order, in which the blocks of each chain and each cluster stay as they are."""
-    sieve = _Sieve(figure, layering, order, chains)
+    """A better order, in which each chain keeps its order and each cluster its blocks."""
+    sieve = _Sieve(figure, layering, order, chains, seed)
     borders = {border for frame in layering.frames.values() for border in frame}
-    movable = sorted(set(order) - borders, key=lambda name: (layering.spans[name].start, name))
-    movable = [name for name in movable if sieve.nets[name]]
-    # A round in which no block moves for nothing keeps the given order where it is as good.
-    for name in sorted(movable, key=figure.nodes.__contains__):
-        sieve.sift(name, drift=0)
-    best, idle, drift = sieve.order(), 0, 1
-    while idle < _PATIENCE and sieve.comparisons < _COMPARISONS:
-        idle += 1
-        if sum(sieve.sift(name, drift) for name in movable[::drift]):
-            best, idle = sieve.order(), 0
-        drift = -drift
+    movable = [name for name in order if name not in borders and sieve.nets[name]]
+    movable.sort(key=lambda name: layering.spans[name].start)
+    for name in sorted(movable, key=figure.nodes.__contains__):  # The trunks come first.
+        sieve.sift(name, heat=0)
+    rounds = min(_MOST_ROUNDS, _COMPARISONS // max(1, sieve.comparisons))
+    best, saved, most = (
+        sieve.order(),
+        0,
+        -bool(seed),
+    )  # Seed 0 keeps the given order if it is as good.
+    for left in reversed(range(rounds)):
+        heat = 1 + _HEAT_PER_ROUND * max(0, left - 1)
+        for name in movable if left % 2 else reversed(movable):
+            saved += sieve.sift(name, heat)
+        if saved > most:
+            best, most = sieve.order(), saved
     return best
 
 
@@ -72,8 +84,10 @@ class _Sieve:
         layering: Layering,
         order: Sequence[str],
         chains: Sequence[Sequence[str]],
+        seed: int,
     ) -> None:
         self.figure, self.layering, self.comparisons = figure, layering, 0
+        self.random = random.Random(seed).random
         self.above = {lower: upper for chain in chains for upper, lower in pairwise(chain)}
         self.below = {upper: lower for lower, upper in self.above.items()}
         self.nets: dict[str, list[_Net]] = {name: [] for name in order}
@@ -111,21 +125,23 @@ class _Sieve:
         heads = [ranks[name] + (port or 0) % _PORTS for name, port in net.heads if name != lifted]
         net.top, net.bottom = (min(heads), max(heads)) if heads else (math.inf, -math.inf)
 
-    def sift(self, name: str, drift: int) -> int:
-        """Move a block to its best place, and give the crossings that this saves.
+    def sift(self, name: str, heat: float) -> int:
+        """Move a block to a good place, and give the crossings that this saves.
 
-        Among equal places, a `drift` of 1 takes the lowest, -1 the highest, and 0 its own.
+        With no heat that is the nearest of the best places. Otherwise chance has a say.
         """
-        now = self.ranks[name]
         bounds, costs = _steps(self._changes(name))
-        here, least = bisect_left(bounds, now) - 1, min(costs)
-        best = [place for place, cost in enumerate(costs) if cost == least]
-        place = max(best, key=lambda place: drift * place or -abs(place - here))
+        here, reach = bisect_left(bounds, self.ranks[name]) - 1, min(costs) + heat
+        near = [place for place, cost in enumerate(costs) if cost <= reach]
+        if heat:
+            place = min(near, key=lambda place: costs[place] + heat * self.random())
+        else:
+            place = min(near, key=lambda place: abs(place - here))
         if place != here:
             self._move(name, bounds[place], bounds[place + 1])
         for net in self.nets[name]:
             self._update(net)
-        return costs[here] - least
+        return costs[here] - costs[place]
 
     def _move(self, name: str, upper: float, lower: float) -> None:
         """To between two ranks, as near as can be to where it is."""
@@ -204,9 +220,11 @@ def _as_trunk(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
 
 def _steps(changes: Changes) -> tuple[list[float], list[int]]:
     """The ranks at which the cost changes, and the cost between each and the next."""
-    bounds, costs = [-math.inf], [0]
-    ranks = sorted(rank for rank, change in changes.items() if change and abs(rank) < math.inf)
-    for block, ports in groupby(ranks, key=lambda rank: rank - rank % _PORTS):
-        bounds.append(block)
-        costs.append(costs[-1] + sum(map(changes.__getitem__, ports)))
-    return [*bounds, math.inf], costs
+    changes.pop(math.inf, None)
+    changes.pop(-math.inf, None)
+    for rank in [rank for rank in changes if rank % _PORTS]:
+        changes[rank - rank % _PORTS] += changes.pop(rank)
+    ranks = sorted(filter(changes.get, changes))
+    return [-math.inf, *ranks, math.inf], list(
+        accumulate(map(changes.__getitem__, ranks), initial=0)
+    )

@@ -143,7 +143,8 @@ def _gate_slot(node: Node) -> Rect:
         return Rect(0, body + 2 * GATE_LEAD, max(pins, 30, _text_height(node) + 10))
     if node.symbol == "buffer":
         return Rect(0, 20 + 2 * GATE_LEAD, 22)
-    return Rect(0, 40 + 2 * GATE_LEAD, max(34, _CLOSE_PITCH * len(node.inputs) + 2))
+    height = max(34, _CLOSE_PITCH * len(node.inputs) + 2)
+    return Rect(0, (40 if height < 60 else 50) + 2 * GATE_LEAD, height)
 
 
 # Rooms

@@ -6,8 +6,7 @@ from functools import cached_property
 from gatesim.analysis.gate_names import gate_name
 from gatesim.diagrams.composition import Composer
 from gatesim.diagrams.figure import Edge, End, Line
-from gatesim.diagrams.wording import THRESHOLD_ACTIVATIONS
-from gatesim.model.neuron import Neuron
+from gatesim.model.neuron import THRESHOLD_ACTIVATIONS, Neuron
 
 # Neurons that all read the same signals are too dense to label past this many edges.
 _MOST_LABELLED, _FEW_EDGES = 48, 12

@@ -12,7 +12,7 @@ from gatesim.diagrams.figure import Edge, Figure
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.heights import block_heights
 from gatesim.diagrams.layout.layering import MANY_EDGES, Layering, layered
-from gatesim.diagrams.layout.ordering import ordered, with_pins
+from gatesim.diagrams.layout.ordering import dot_heights, ordered, with_pins
 from gatesim.diagrams.layout.placing import placed
 from gatesim.diagrams.network.labels import Labels, place_labels
 from gatesim.diagrams.network.routes import channel_widths, routes
@@ -64,7 +64,7 @@ def network_groups(figure: Figure, theme: Theme) -> list[Group]:
 
 def _clear_draft(figure: Figure, theme: Theme) -> _Draft:
     layering = layered(figure)
-    figure, order = ordered(figure, layering)
+    figure, order = ordered(figure, layering, dot_heights(figure, layering))
     labelled = [edge.head.node for edge in figure.edges if edge.label]
     columns = {name: layering.spans[name].start for name in labelled}
     with_lanes = set(columns.values()) if len(labelled) > MANY_EDGES else set()

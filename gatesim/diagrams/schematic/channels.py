@@ -6,8 +6,8 @@ left, or the two would share a stretch of line. A loop of such demands is broken
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 _OVERLAP = 10**6
@@ -32,9 +32,14 @@ class Run(NamedTuple):
     def extent(self) -> tuple[float, float]:
         return min(self.entry, self.exits[0]), max(self.entry, self.exits[-1])
 
+    @property
+    def corners(self) -> int:
+        """The ends of its track at which it does not also go straight on."""
+        return sum(end != self.entry or end not in self.exits for end in self.extent)
+
 
 def tracks(runs: Sequence[Run]) -> dict[Run, int]:
-    """The runs that are not straight, each with its track, counted from the left."""
+    """Each run with its track, counted from 1 at the left. A straight one needs none, and has 0."""
     order = _ordered(_with_doglegs([run for run in runs if run.exits != (run.entry,)], runs))
     extents = [run.extent for run in order]
     taken: list[int] = []
@@ -44,8 +49,14 @@ def tracks(runs: Sequence[Run]) -> dict[Run, int]:
             for track, (upper, lower) in zip(taken, extents, strict=False)
             if upper - _NEAR < bottom and top < lower + _NEAR
         )
-        taken.append(max(beside, default=-1) + 1)
-    return dict(zip(order, taken, strict=True))
+        taken.append(max(beside, default=0) + 1)
+    straight = {run: 0 for run in runs if run.exits == (run.entry,)}
+    return straight | dict(zip(order, taken, strict=True))
+
+
+def crossings(routed: Mapping[Run, int]) -> int:
+    """In a channel whose runs are listed from the left."""
+    return sum(_crossings(left, right) for left, right in combinations(routed, 2))
 
 
 def _with_doglegs(runs: Sequence[Run], everything: Sequence[Run]) -> list[Run]:
@@ -82,8 +93,7 @@ def _ordered(runs: Sequence[Run]) -> list[Run]:
     for a, (top, bottom) in enumerate(extents):
         for b, (upper, lower) in enumerate(extents[:a]):
             if upper - _NEAR < bottom and top < lower + _NEAR:
-                difference = _cost(runs[a], runs[b], extents[a], extents[b])
-                difference -= _cost(runs[b], runs[a], extents[b], extents[a])
+                difference = _cost(runs[a], runs[b]) - _cost(runs[b], runs[a])
                 excess[a][b], excess[b][a] = difference, -difference
     order = list(range(len(runs)))
     for _ in range(_ROUNDS):
@@ -97,15 +107,16 @@ def _ordered(runs: Sequence[Run]) -> list[Run]:
     return [runs[index] for index in order]
 
 
-def _cost(
-    left: Run, right: Run, left_extent: tuple[float, float], right_extent: tuple[float, float]
-) -> int:
+def _cost(left: Run, right: Run) -> int:
     if left.net == right.net:
         return 0 if left.starts else _OVERLAP
-    exits, (top, bottom) = left.exits, right_extent
-    near = exits[bisect_right(exits, right.entry - _NEAR) : bisect_left(exits, right.entry + _NEAR)]
-    if right.entry in near:
-        return _OVERLAP
-    crossings = bisect_right(exits, bottom) - bisect_left(exits, top)
-    crossings += left_extent[0] <= right.entry <= left_extent[1]
-    return _CROSSING * crossings + _NEAR_MISS * len(near)
+    exits, y = left.exits, right.entry
+    near = exits[bisect_right(exits, y - _NEAR) : bisect_left(exits, y + _NEAR)]
+    return _OVERLAP if y in near else _CROSSING * _crossings(left, right) + _NEAR_MISS * len(near)
+
+
+def _crossings(left: Run, right: Run) -> int:
+    """Of the left one's exits and the right one's entry, each with the other's track."""
+    (top, bottom), (upper, lower) = right.extent, left.extent
+    exits = bisect_left(left.exits, bottom) - bisect_right(left.exits, top)
+    return max(0, exits) + (upper < right.entry < lower)

@@ -84,7 +84,7 @@ class SchematicComposer(Composer):
             tooltip = f"{self.words.called(source)} → {name}"
             self._add_edge(source, End(node), tooltip, inverted=inverted)
         if neuron.name in self._written and is_made_up(neuron) and len(gate.pins) > 1:
-            self.figure.late.add(node)
+            self.figure.terms.add(node)
         return node
 
     def _add_threshold_gate(self, neuron: Neuron) -> None:

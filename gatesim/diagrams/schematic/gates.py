@@ -13,7 +13,7 @@ from gatesim.analysis.rule import rule_of
 from gatesim.diagrams.figure import GATE_NAMES, Symbol
 from gatesim.model.circuit import Circuit, Formula
 from gatesim.model.gates import gate_neurons
-from gatesim.model.neuron import LEVELS, Neuron
+from gatesim.model.neuron import LEVELS, THRESHOLD_ACTIVATIONS, Neuron
 
 _MADE_UP = re.compile(r"\.[0-9]+$")
 
@@ -114,7 +114,7 @@ class _Finder:
             operands, names = sources[:-carries], [*sources[-carries:], neuron.name]
             if (
                 len(operands).bit_length() == len(names)
-                and neuron.activation in ("step", "sign")
+                and neuron.activation in THRESHOLD_ACTIVATIONS
                 and all(self._is_inner(carry, names) for carry in names[:-1])
             ):
                 for gate in ("xor", "xnor"):

@@ -16,8 +16,8 @@ from gatesim.diagrams.render.themes import Stroke, Theme
 BODY_WIDTH, WIRE_WIDTH = 1.4, 1.1
 """Of the lines."""
 BUBBLE = 3.0
-_TALLEST = 54
-"""A body that is too short for its pins has its back drawn on, as wings."""
+_TALLEST, _WINGED = 92, 50
+"""A gate with more pins than fit the tallest body has a short one, and wings on its back."""
 _HOLLOW = 7.0
 """How far an OR's back curves in."""
 _XOR_GAP = 5.0
@@ -27,7 +27,7 @@ _QUARTER = 0.5523
 def gate_marks(node: Node, slot: Rect, theme: Theme, leads: list[Stroke]) -> Iterator[Mark]:
     """`leads` has the stroke of the wire at each input, then that of the output."""
     ink = Stroke(theme.ink, BODY_WIDTH)
-    height = slot.height if node.symbol == "threshold" or slot.height <= _TALLEST else 40
+    height = slot.height if node.symbol == "threshold" or slot.height <= _TALLEST else _WINGED
     body = Rect(slot.centre, slot.width - 2 * sizes.GATE_LEAD, height)
     left, right = (corner.real for corner in slot.corners)
     bubbles = []

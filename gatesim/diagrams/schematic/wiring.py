@@ -1,7 +1,7 @@
 """Laying a schematic out, and joining each signal's stretches into lines and junctions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,11 +9,13 @@ from gatesim.diagrams.figure import End, Figure
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.heights import block_heights
 from gatesim.diagrams.layout.layering import Layering, layered, links
-from gatesim.diagrams.layout.ordering import ordered, with_pins
+from gatesim.diagrams.layout.ordering import dot_heights, ordered, with_pins
 from gatesim.diagrams.layout.placing import Places, placed
-from gatesim.diagrams.schematic.channels import Run, tracks
+from gatesim.diagrams.schematic.channels import Run, crossings, tracks
 
 _TRACK_PITCH = 10
+_EFFORT, _MOST_TRIES = 240, 8
+"""The edges of all tries together, which then take about a fifth of a second."""
 
 Stretch = tuple[complex, complex]
 
@@ -41,28 +43,60 @@ class _Net(NamedTuple):
     heads: list[End]
 
 
+class _Plan(NamedTuple):
+    """A schematic in which all but the x of things is settled."""
+
+    figure: Figure
+    layering: Layering
+    sized: sizes.Sizes
+    heights: Mapping[str, int]
+    nets: list[list[_Net]]
+    """For each channel."""
+    tracks: list[dict[Run, int]]
+
+    def cost(self) -> float:
+        """In crossings. A corner is a quarter as bad, and so is each step of height or width."""
+        runs = [run for found in self.tracks for run in found]
+        corners = sum(run.corners for run in runs)
+        length = sum(run.extent[1] - run.extent[0] for run in runs) + 40 * sum(map(len, self.nets))
+        return sum(map(crossings, self.tracks)) + corners / 4 + length / 400
+
+
 def lay_out(figure: Figure) -> Schematic:
-    layering = layered(figure)
-    figure, order = ordered(figure, layering)
+    """A small circuit is laid out several ways, and the tidiest is kept."""
     gates = {name for name, node in figure.nodes.items() if node.kind == "gate"}
-    figure = with_pins(figure, layering, order, gates)
+    choices = [figure.terms, gates]
+    layerings = [layered(figure, late) for late in choices]
+    start = dot_heights(figure, layerings[0])
+    plans = []
+    for seed in range(min(_MOST_TRIES, max(1, _EFFORT // max(1, len(figure.edges))))):
+        layering = layerings[seed % len(layerings)]
+        turned, order = ordered(figure, layering, start, seed // len(layerings))
+        plans.append(_plan(with_pins(turned, layering, order, gates), layering, order))
+    return _wired(plans[0] if len(plans) == 1 else min(plans, key=_Plan.cost))
+
+
+def _plan(figure: Figure, layering: Layering, order: Sequence[str]) -> _Plan:
     sized = sizes.sized(figure)
     heights = block_heights(figure, layering, order, sized.rooms)
 
+    def run(number: int, net: _Net) -> Run:
+        entry = heights[net.tail.node] + sizes.port_drop(figure, net.tail, 1)
+        exits = (heights[head.node] + sizes.port_drop(figure, head, -1) for head in net.heads)
+        return Run(number, entry, tuple(sorted(exits)))
+
+    nets = list(_nets(figure, layering))
+    routed = [tracks([run(*numbered) for numbered in enumerate(channel)]) for channel in nets]
+    return _Plan(figure, layering, sized, heights, nets, routed)
+
+
+def _wired(plan: _Plan) -> Schematic:
+    figure, layering, sized, heights, channels, routed = plan
+    widths = [_TRACK_PITCH * (max(found.values(), default=0) + 1) for found in routed]
+    places = placed(figure, layering, sized, heights, widths)
+
     def y(end: End, side: int) -> int:
         return heights[end.node] + sizes.port_drop(figure, end, side)
-
-    channels = list(_nets(figure, layering))
-    runs = [
-        [
-            Run(number, y(tail, 1), tuple(sorted(y(head, -1) for head in heads)))
-            for number, (tail, heads) in enumerate(nets)
-        ]
-        for nets in channels
-    ]
-    routed = list(map(tracks, runs))
-    widths = [_TRACK_PITCH * (max(found.values(), default=-1) + 2) for found in routed]
-    places = placed(figure, layering, sized, heights, widths)
 
     def side(end: End, channel: int, way: int) -> float:
         """The x at which a wire leaves a node (way 1) or enters it (-1). Trunks meet midway."""
@@ -76,10 +110,9 @@ def lay_out(figure: Figure) -> Schematic:
     stretches: defaultdict[End, list[Stretch]] = defaultdict(list)
     for channel, nets in enumerate(channels):
         left = places.columns[channel].right
-        xs = {run: left + _TRACK_PITCH * (track + 1) for run, track in routed[channel].items()}
+        xs = {run: left + _TRACK_PITCH * track for run, track in routed[channel].items()}
         halves = {run.net: x for run, x in xs.items() if not run.starts}
-        straight = {run: left for run in runs[channel] if run.exits == (run.entry,)}
-        for run, x in (straight | xs).items():
+        for run, x in xs.items():
             tail, heads = nets[run.net]
             found = stretches[sources.get(tail, tail)]
             if run.starts:
