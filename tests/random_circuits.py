@@ -48,3 +48,21 @@ def plain_bits(circuit):
     """Each output over all rows, as a string such as 0110."""
     columns = list(zip(*plain_rows(circuit), strict=True))[len(circuit.inputs) :]
     return ["".join("01"[value > 0] for value in column) for column in columns]
+
+
+def random_network(rng, inputs, widths, hidden="sign", last="argmax"):
+    """Dense layers `h0`, `h1`, ... and `y`, each with one style of weights and many ties."""
+    builder, sources = Builder("network"), [f"x{i}" for i in range(inputs)]
+    for name in sources:
+        builder.add_input(name, rng.choice(["bit", "bit", "bipolar"]))
+    for depth, width in enumerate(widths):
+        name, activation = ("y", last) if depth == len(widths) - 1 else (f"h{depth}", hidden)
+        draw, units = rng.choice(WEIGHT_STYLES), []
+        tie = rng.random() < 0.5 if activation in ("step", "sign") else None
+        for _ in range(width):
+            weights = {source: draw(rng) for source in sources}
+            bias = rng.choice([0, 1, 2]) * draw(rng)
+            units.append(Neuron(name, weights, bias, activation, tie))
+        builder.add_layer(name, units)
+        sources = [f"{name}.{unit}" for unit in range(width)]
+    return builder.build()

@@ -1,19 +1,25 @@
 """Proving that a circuit meets its `expect`, or equals a reference, on every row."""
 
-import math
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from gatesim.checking.claims import Claims, all_free_claims, expect_claims, reference_claims
-from gatesim.checking.enumeration import search_rows
+from gatesim.checking.claims import (
+    Claims,
+    assuming,
+    expect_claims,
+    proving,
+    reference_claims,
+    vacuity_claims,
+)
+from gatesim.checking.enumeration import MOST_INPUTS, SAMPLES
 from gatesim.checking.findings import Findings
-from gatesim.checking.miter import search_miter
 from gatesim.checking.ports import match_ports
+from gatesim.checking.references import formula_reference, is_formula
 from gatesim.checking.replay import Counterexample, replay
+from gatesim.checking.search import deadline_after, is_boolean, settle
 from gatesim.data.sources import is_table
-from gatesim.engine.boolean.lowering import first_non_boolean
+from gatesim.engine.conditions.formulas import Condition, parse_condition
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
@@ -22,8 +28,7 @@ from gatesim.model.progress import Progress, unreported
 Verdict = Literal["equal", "different", "undecided"]
 
 _MOST_COUNTEREXAMPLES = 8
-_MOST_REPLAYED_NEURONS = 200_000
-_SECONDS_AFTER_A_DIFFERENCE = 2
+_MOST_REPLAYED_EDGES = 200_000
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,9 @@ class CheckResult:
     """A verdict and its evidence. As a condition, it is true only for "equal"."""
 
     inputs: int
-    """The proof covers 2^inputs rows."""
+    """The proof covers 2^inputs rows, or those of them that meet the assumptions."""
     proved: tuple[str, ...]
+    """Outputs, buses and formulas, as are the next two."""
     wrong: tuple[str, ...]
     undecided: tuple[str, ...]
     missing: tuple[str, ...]
@@ -60,62 +66,82 @@ def check(
     circuit: CircuitLike,
     against: CircuitLike | None = None,
     *,
+    prove: str | Sequence[str] = (),
+    assume: str | Sequence[str] = (),
     inputs: str | int | Sequence[str | int] = (),
     by_position: bool = False,
     timeout: float | None = 60,
     progress: Progress = unreported,
 ) -> CheckResult:
-    """Prove the circuit's `expect`; or, given a reference, that the circuit equals it.
+    """Prove that the circuit equals `against` and meets `prove`; with neither, its own `expect`.
 
-    `against` is a circuit, a bundled name, or the path of a circuit, a netlist or a truth table,
-    whose input columns `inputs` may give.
-    After `timeout` seconds the verdict is "undecided"; None waits for as long as it takes.
+    `against` is a circuit, a bundled name, a formula, or the path of a circuit, a netlist or a
+    truth table, whose input columns `inputs` may give. Only rows that meet every formula of
+    `assume` count. After `timeout` seconds the verdict is "undecided"; None sets no limit.
     """
-    if timeout is not None and not timeout > 0:
-        raise CircuitError(f"the timeout must be more than 0 seconds, not {timeout}")
-    deadline = time.monotonic() + (timeout or math.inf)
-    circuit = as_circuit(circuit)
-    if not isinstance(against, Circuit | None) and (inputs or is_table(against)):
-        from gatesim.data.spec import load_spec
-
-        against = load_spec(against, inputs=inputs, like=circuit, by_position=by_position)
-    claims, missing = _claims(circuit, against, by_position)
-    findings = _search(claims, deadline, progress)
+    deadline, circuit = deadline_after(timeout), as_circuit(circuit)
+    _refuse_real_inputs(circuit, "circuit")
+    formulas = _conditions(circuit, prove, "--prove")
+    claims, missing = Claims.about(circuit), tuple[str, ...]()
+    if against is not None:
+        reference = _reference(circuit, against, inputs, by_position)
+        matching = match_ports(circuit, reference, by_position)
+        claims = reference_claims(circuit, reference, matching)
+        missing = tuple(name for name in reference.outputs if name not in matching.outputs)
+    elif not formulas:
+        claims = _own_claims(circuit)
+    claims = assuming(proving(claims, formulas), _conditions(circuit, assume, "--assume"))
+    findings = settle(claims, deadline, progress)
     if not (findings.rows or missing):
-        _refuse_if_all_free(claims, deadline)
-    targets = claims.targets
+        _refuse_if_too_wide(claims, findings)
+        if not (findings.pending or _some_row_counts(claims, deadline)):
+            findings = Findings(len(claims.each))
+    targets = [claim.target for claim in claims.each]
     claimed = {member for target in targets for member in circuit.buses.get(target, [target])}
-    settled = findings.pending | findings.rows.keys()
+    unchecked = (o for o, s in circuit.output_signals.items() if not {o, s} & claimed)
+    unproved = findings.pending | findings.rows.keys()
     return CheckResult(
         inputs=len(claims.inputs),
-        proved=tuple(target for claim, target in enumerate(targets) if claim not in settled),
+        proved=tuple(target for claim, target in enumerate(targets) if claim not in unproved),
         wrong=tuple(targets[claim] for claim in sorted(findings.rows)),
         undecided=tuple(targets[claim] for claim in sorted(findings.pending)),
         missing=missing,
-        unchecked=tuple(o for o, s in circuit.output_signals.items() if not {o, s} & claimed),
+        unchecked=() if formulas and against is None else tuple(unchecked),
         counterexamples=_counterexamples(claims, findings),
     )
 
 
-def _claims(
-    circuit: Circuit, against: CircuitLike | None, by_position: bool
-) -> tuple[Claims, tuple[str, ...]]:
-    """What is to be proved, and the outputs of the reference that the circuit lacks."""
-    _refuse_real_inputs(circuit, "circuit")
-    if against is None:
-        if not circuit.expect:
-            raise CircuitError(
-                "there is nothing to check: the circuit has no `expect`",
-                fix="Add one, as in `expect: {y: a xor b}`, or give a reference with --against.",
-            )
-        return expect_claims(circuit), ()
-    against = as_circuit(against)
-    _refuse_real_inputs(against, "reference")
-    if not against.outputs:
+def _conditions(circuit: Circuit, texts: str | Sequence[str], option: str) -> list[Condition]:
+    different = dict.fromkeys([texts] if isinstance(texts, str) else texts)
+    return [parse_condition(circuit, text, option) for text in different]
+
+
+def _own_claims(circuit: Circuit) -> Claims:
+    if not circuit.expect:
+        raise CircuitError(
+            "there is nothing to check: the circuit has no `expect`",
+            fix="Add one, as in `expect: {y: a xor b}`, or give --against or --prove.",
+        )
+    return expect_claims(circuit)
+
+
+def _reference(
+    circuit: Circuit,
+    against: CircuitLike,
+    inputs: str | int | Sequence[str | int],
+    by_position: bool,
+) -> Circuit:
+    if is_formula(against):
+        against = formula_reference(str(against), circuit, by_position)
+    elif not isinstance(against, Circuit) and (inputs or is_table(against)):
+        from gatesim.data.spec import load_spec
+
+        against = load_spec(against, inputs=inputs, like=circuit, by_position=by_position)
+    reference = as_circuit(against)
+    _refuse_real_inputs(reference, "reference")
+    if not reference.outputs:
         raise CircuitError("there is nothing to check: the reference has no outputs")
-    matching = match_ports(circuit, against, by_position)
-    missing = tuple(name for name in against.outputs if name not in matching.outputs)
-    return reference_claims(circuit, against, matching), missing
+    return reference
 
 
 def _refuse_real_inputs(circuit: Circuit, role: str) -> None:
@@ -126,43 +152,41 @@ def _refuse_real_inputs(circuit: Circuit, role: str) -> None:
         )
 
 
-def _search(claims: Claims, deadline: float, progress: Progress) -> Findings:
-    findings, start = Findings(len(claims.targets)), time.monotonic()
-    if any(first_non_boolean(circuit, signals) for circuit, _, signals in claims.sides):
-        search = search_rows(claims, findings)
+def _refuse_if_too_wide(claims: Claims, findings: Findings) -> None:
+    if findings.pending and claims.region.size > 2**MOST_INPUTS and not is_boolean(claims):
+        raise CircuitError(
+            f"a proof is limited to {MOST_INPUTS} inputs unless every neuron is step or sign, "
+            f"and this needs {len(claims.region.varying)}",
+            fix=f"No difference was found on {SAMPLES:,} random rows. Narrow them with --assume.",
+        )
+
+
+def _some_row_counts(claims: Claims, deadline: float) -> bool:
+    """Claims about no row at all would pass any circuit. False if there is no time to tell."""
+    if (vacuity := vacuity_claims(claims)) is None:
+        return True
+    findings = settle(vacuity, deadline)
+    if findings.rows or findings.pending:
+        return bool(findings.rows)
+    if "dont_care" not in vacuity.sides:
+        reason = "no row meets the assumptions"
     else:
-        search = search_miter(claims, findings, deadline)
-    shown = 0
-    for share in search:
-        now = time.monotonic()
-        if findings.rows:  # The verdict is in. More wrong outputs are worth only a short wait.
-            deadline = min(deadline, now + _SECONDS_AFTER_A_DIFFERENCE)
-        if now >= deadline:
-            break
-        if (thousandths := int(1000 * max(share, (now - start) / (deadline - start)))) > shown:
-            progress(shown := thousandths, 1000)
-    return findings
-
-
-def _refuse_if_all_free(claims: Claims, deadline: float) -> None:
-    """A reference that cares about no row would pass any circuit."""
-    all_free = all_free_claims(claims)
-    if all_free is None:
-        return
-    findings = _search(all_free, deadline, unreported)
-    if not (findings.rows or findings.pending):
-        raise CircuitError("there is nothing to check: the reference leaves every row free")
+        assumed = claims.assumptions or not claims.region.is_everything
+        reason = f"the reference leaves every {'assumed row' if assumed else 'row'} free"
+    raise CircuitError(f"there is nothing to check: {reason}")
 
 
 def _counterexamples(claims: Claims, findings: Findings) -> tuple[Counterexample, ...]:
     examples: list[Counterexample] = []
-    shown: set[str] = set()
-    neurons = sum(len(side.circuit.graph) for side in claims.sides)
-    most = min(_MOST_COUNTEREXAMPLES, 1 + _MOST_REPLAYED_NEURONS // max(1, neurons))
+    shown: set[int] = set()
+    graphs = [side.circuit.graph for side in claims.sides.values()] if findings.rows else []
+    work = sum(graph.number_of_edges() for graph in graphs)
+    most = min(_MOST_COUNTEREXAMPLES, 1 + _MOST_REPLAYED_EDGES // max(1, work))
     for row, claim in sorted((row, claim) for claim, row in findings.rows.items()):
-        if claims.targets[claim] not in shown and len(examples) < most:
-            examples.append(replay(claims, row))
-            shown.update(value.output for value in examples[-1].wrong)
-            if claims.targets[claim] not in shown:
+        if claim not in shown and len(examples) < most:
+            example, broken, _ = replay(claims, row)
+            if claim not in broken:
                 raise AssertionError(f"the plain evaluator finds nothing wrong on row {row:#x}")
+            examples.append(example)
+            shown.update(broken)
     return tuple(examples)

@@ -1,126 +1,115 @@
-"""Proving claims about circuits whose neurons are not all two-valued, by evaluating every row."""
+"""Settling claims by evaluating rows as numbers, which works for neurons of any kind."""
 
 import time
-from collections.abc import Sequence
-from random import Random
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from gatesim.checking.claims import NUMERIC, Claims, level
+from gatesim.checking.claims import Claims, Side
 from gatesim.checking.findings import Findings, Search
-from gatesim.checking.replay import replay
-from gatesim.engine.rows import row_bits
-from gatesim.model.errors import CircuitError
+from gatesim.checking.replay import refute_by_replay
+from gatesim.engine.conditions.probes import Probe, read_rows
+from gatesim.engine.rows import bit_matrix
 from gatesim.model.neuron import LAYER_ACTIVATIONS
 
 if TYPE_CHECKING:
     from gatesim.engine.numeric.signals import Array
 
-_MOST_INPUTS = 32
+MOST_INPUTS = 32
+"""No more than 2^32 rows are evaluated one by one."""
+SAMPLES = 2048
+FEW_ROWS = 2**19
+"""So many take a second or so."""
+
 _PLAIN_WORK = 20_000  # Rows times edges that take less time than importing NumPy.
-_SAMPLES = 2048
-_IN_ORDER_INPUTS = 16
+_IN_ORDER_ROWS = 2**16
 _BLOCK_SECONDS = 0.05
 _LARGEST_BLOCK = 2**15
 
 
 def search_rows(claims: Claims, findings: Findings) -> Search:
-    """Past _MOST_INPUTS this can find a difference, and otherwise refuses."""
-    _prove_copies(claims, findings)
-    if not findings.pending:
-        return
-    inputs = len(claims.inputs)
-    edges = sum(side.circuit.graph.number_of_edges() + 10 for side in claims.sides)
-    if edges << inputs <= _PLAIN_WORK:
-        for row in range(1 << inputs):
-            _confirm(claims, row, findings)
+    """Past 2^MOST_INPUTS rows, this can only find a difference."""
+    region = claims.region
+    edges = sum(side.circuit.graph.number_of_edges() + 10 for side in claims.sides.values())
+    if edges * region.size <= _PLAIN_WORK:
+        for row in region.rows():
+            refute_by_replay(claims, row, findings)
     else:
-        if inputs > _IN_ORDER_INPUTS:
-            generator = Random(0)
-            samples = [generator.getrandbits(inputs) for _ in range(_SAMPLES)]
-            yield from (0 for _ in _try_in_blocks(claims, samples, findings))
-        if inputs > _MOST_INPUTS:
-            if findings.rows:
-                return
-            raise CircuitError(
-                f"a proof is limited to {_MOST_INPUTS} inputs unless every neuron is step or sign, "
-                f"and this needs {inputs}",
-                fix=f"No difference was found on {_SAMPLES:,} random rows. Check a part at a time.",
-            )
-        yield from _try_in_blocks(claims, range(1 << inputs), findings)
+        if region.size > _IN_ORDER_ROWS:
+            yield from try_random_rows(claims, findings)
+        if region.size > 2**MOST_INPUTS:
+            return
+        yield from (done / region.size for done in _try_in_blocks(claims, region.rows(), findings))
     findings.pending.clear()
 
 
-def _prove_copies(claims: Claims, findings: Findings) -> None:
+def try_random_rows(claims: Claims, findings: Findings) -> Search:
+    rows = islice(claims.region.random_rows(), SAMPLES)
+    return (0 for _ in _try_in_blocks(claims, rows, findings))
+
+
+def prove_copies(claims: Claims, findings: Findings) -> None:
     """Prove each output whose neurons are the reference's but for their names and order.
 
     Floats that must agree to the last bit are slow to compare, and seldom do so otherwise.
     """
-    if len(claims.sides) < 2:
+    if "reference" not in claims.sides:
         return
     known: dict[object, int] = {}
-    shown = []
-    for circuit, places, signals in claims.sides[:2]:
-        kinds = circuit.kinds
-        numbers = {x: known.setdefault((p, kinds[x]), len(known)) for x, p in places.items()}
-        for neuron in circuit.neurons(circuit.cone(signals)):
-            terms = sorted((numbers[source], w) for source, w in neuron.weights.items())
-            rule = neuron.activation, bool(neuron.fire_on_tie), neuron.bias, *terms
-            # A unit that depends on its whole layer is taken as unlike any other.
-            key = object() if neuron.activation in LAYER_ACTIVATIONS else rule
-            numbers[neuron.name] = known.setdefault(key, len(known))
-        shown.append([numbers[signal] for signal in signals])
-    for claim, (ours, theirs) in enumerate(zip(*shown, strict=True)):
-        if ours == theirs:
-            findings.prove(claim)
+    ours, theirs = (_numbered(claims.sides[role], known) for role in ("circuit", "reference"))
+    for number, claim in enumerate(claims.each):
+        if claim.paired and ours[claim.paired.ours] == theirs[claim.paired.theirs]:
+            findings.prove(number)
 
 
-def _try_in_blocks(claims: Claims, rows: Sequence[int], findings: Findings) -> Search:
-    """Long numbers are far slower than short ones, so the size of a block follows the clock.
-
-    Rows are confirmed in order, so that what is found does not depend on those sizes.
-    """
-    done, size = 0, 16
-    while done < len(rows) and findings.pending:
-        yield done / len(rows)
-        start, block = time.monotonic(), rows[done : done + size]
-        broken = _broken(claims, block)
-        while (suspects := broken[list(findings.pending)].any(axis=0)).any():
-            first = int(suspects.argmax())
-            _confirm(claims, block[first], findings)
-            broken[:, first] = False
-            yield done / len(rows)
-        done += size
-        if time.monotonic() - start < _BLOCK_SECONDS:
-            size = min(2 * size, _LARGEST_BLOCK)
+def _numbered(side: Side, known: dict[object, int]) -> dict[Probe, int]:
+    """A number for what each probe reads, which is shared by neurons that are alike."""
+    circuit, kinds = side.circuit, side.circuit.kinds
+    numbers = {x: known.setdefault((p, kinds[x]), len(known)) for x, p in side.places.items()}
+    rules, layers = {}, circuit.layers
+    for neuron in circuit.neurons(circuit.cone(side.signals)):
+        terms = sorted((numbers[source], w) for source, w in neuron.weights.items())
+        rule = neuron.activation, bool(neuron.fire_on_tie), neuron.bias, *terms
+        rules[neuron.name] = numbers[neuron.name] = known.setdefault(rule, len(known))
+        if neuron.activation in LAYER_ACTIVATIONS:  # Each unit depends on its whole layer.
+            units = layers[str(neuron.layer)]
+            if neuron.name == units[-1]:
+                whole = tuple(rules[unit] for unit in units)
+                for place, unit in enumerate(units):
+                    numbers[unit] = known.setdefault((place, whole), len(known))
+    return {probe: numbers[probe.signal] for probe in side.probes}
 
 
-def _broken(claims: Claims, rows: Sequence[int]) -> "Array":
+def broken_on(claims: Claims, rows: Sequence[int]) -> "Array":
     """Claims × rows of where each is broken."""
     import numpy as np
 
     from gatesim.engine.conditions.ratios import Ratios
-    from gatesim.engine.numeric.columns import high_columns, ratio_columns
 
-    inputs, count = len(claims.inputs), len(rows)
-    if isinstance(rows, range):
-        bits = np.arange(rows.start, rows.stop) >> np.arange(inputs - 1, -1, -1)[:, None] & 1
-    else:
-        bits = np.array([row_bits(row, inputs) for row in rows]).T
-    readings = []
-    for circuit, places, signals in claims.sides:
-        kinds = circuit.kinds
-        given = {name: level(kinds[name], bits[place]) for name, place in places.items()}
-        numeric = [signal for signal in signals if kinds[signal] in NUMERIC]
-        others = [signal for signal in signals if kinds[signal] not in NUMERIC]
-        found = [Ratios.of(*pairs.T) for pairs in ratio_columns(circuit, given, numeric, count)]
-        found += map(Ratios, high_columns(circuit, given, others, count))
-        readings.append(dict(zip([*numeric, *others], found, strict=True)))
-    outcomes = claims.outcomes(readings, Ratios(np.ones(count, np.int64)))
-    return np.array([outcome.broken().whole != 0 for outcome in outcomes])
+    bits = np.ascontiguousarray(bit_matrix(rows, len(claims.inputs)).T)
+    readings = {
+        role: read_rows(side.circuit, side.probes, side.inputs(list(bits)), len(rows))
+        for role, side in claims.sides.items()
+    }
+    outcomes = claims.outcomes(readings, Ratios.ones(len(rows)))
+    return np.array([outcome.broken().is_nonzero() for outcome in outcomes])
 
 
-def _confirm(claims: Claims, row: int, findings: Findings) -> None:
-    wrong = {value.output for value in replay(claims, row).wrong}
-    for claim, target in enumerate(claims.targets):
-        if target in wrong:
-            findings.refute(claim, row)
+def _try_in_blocks(claims: Claims, rows: Iterator[int], findings: Findings) -> Iterator[int]:
+    """Yields the number of rows tried.
+
+    Long numbers are far slower than short ones, so the size of a block follows the clock. Rows are
+    confirmed in order, so that what is found does not depend on those sizes.
+    """
+    done, size = 0, 16
+    while findings.pending and (block := list(islice(rows, size))):
+        start, broken = time.monotonic(), broken_on(claims, block)
+        while (suspects := broken[list(findings.pending)].any(axis=0)).any():
+            first = int(suspects.argmax())
+            refute_by_replay(claims, block[first], findings)
+            broken[:, first] = False
+            yield done
+        done += len(block)
+        if time.monotonic() - start < _BLOCK_SECONDS:
+            size = min(4 * size, _LARGEST_BLOCK)
+        yield done

@@ -1,10 +1,18 @@
 """The state of a search for rows that break claims."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 Search = Iterator[float]
 """A search under way. Several times a second it yields the share done, or 0 if that is unknown,
 so that its caller can show progress, do something else, or give up."""
+
+
+class Limit(NamedTuple):
+    """When a search must end. Work that cannot yield calls `tick`, which raises once it is time."""
+
+    deadline: float
+    tick: Callable[[], None]
 
 
 class Findings:
@@ -22,3 +30,13 @@ class Findings:
         if claim in self.pending:
             self.pending.remove(claim)
             self.rows[claim] = row
+
+
+class Renumbered(Findings):
+    """The same findings, for a search that numbers rows in its own way."""
+
+    def __init__(self, findings: Findings, true_row: Callable[[int], int]) -> None:
+        self.pending, self.rows, self._true_row = findings.pending, findings.rows, true_row
+
+    def refute(self, claim: int, row: int) -> None:
+        super().refute(claim, self._true_row(row))

@@ -6,15 +6,15 @@ and then SAT sweeping and exhaustive simulation in turns.
 """
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from gatesim.checking import simulation
-from gatesim.checking.claims import Claims, Outcome
-from gatesim.checking.findings import Findings, Search
+from gatesim.checking.claims import Claims, Outcome, Settled
+from gatesim.checking.findings import Findings, Limit, Renumbered, Search
 from gatesim.checking.sampling import Samples, every_row, random_rows
-from gatesim.engine.boolean.lowering import lower_into
-from gatesim.engine.boolean.program import LOW, Logic, Program
+from gatesim.engine.boolean.program import HIGH, LOW, Logic, Program, inverted_if
 from gatesim.engine.conditions.arithmetic import Sum
+from gatesim.engine.conditions.probes import read_logic
 from gatesim.engine.runners.exhaustive import seconds_to_run
 from gatesim.model.memory import collector_paused
 
@@ -24,8 +24,9 @@ _SAT_SHARE = 0.15
 _EASY_SWEEP_SECONDS = 2e-4  # For each gate.
 
 
-def search_miter(claims: Claims, findings: Findings, deadline: float) -> Search:
-    program, outcomes = build_miter(claims)
+def search_miter(claims: Claims, findings: Findings, limit: Limit, settled: Settled) -> Search:
+    program, outcomes = build_miter(claims, settled, limit.tick)
+    findings = Renumbered(findings, claims.region.nth_row)
     for claim, literal in enumerate(program.outputs):
         if literal == LOW:
             findings.prove(claim)
@@ -42,23 +43,32 @@ def search_miter(claims: Claims, findings: Findings, deadline: float) -> Search:
         return
     samples = random_rows(program.inputs, doublings)
     simulation.try_samples(program, samples, findings)
-    buses = ((c, o.actual - o.expected) for c, o in enumerate(outcomes) if o.actual.terms[1:])
-    yield from _rewrite(buses, findings)
+    yield from _rewrite_buses(outcomes, findings)
     sweeping = _sweep(program, samples, findings)
     if findings.pending:
-        yield from _take_turns(program, outcomes, sweeping, findings, deadline)
+        yield from _take_turns(program, outcomes, sweeping, findings, limit.deadline)
     if findings.pending:
         yield from sweeping
 
 
-def build_miter(claims: Claims) -> tuple[Program, list[Outcome]]:
-    logic, readings = Logic(len(claims.inputs)), []
+def build_miter(
+    claims: Claims, settled: Settled, tick: Callable[[], object]
+) -> tuple[Program, list[Outcome]]:
+    """Its inputs say which of the region's varying inputs differ from the centre."""
+    region, readings = claims.region, {}
+    logic = Logic(len(region.varying), tick)
+    flips = dict(zip(region.varying, logic.inputs, strict=True))
+    row = [inverted_if(flips.get(place, LOW), bit) for place, bit in enumerate(region.centre)]
     with collector_paused():
-        for circuit, places, signals in claims.sides:
-            inputs = {name: logic.inputs[place] for name, place in places.items()}
-            literals = lower_into(logic, circuit, inputs, signals)
-            readings.append({signal: Sum.of_bits(logic, [literals[signal]]) for signal in signals})
-        outcomes = claims.outcomes(readings, Sum(logic, constant=1))
+        for role, side in claims.sides.items():
+            known = {name: row[place] for name, place in side.places.items()}
+            known |= settled.get(role, {})
+            readings[role] = read_logic(side.circuit, side.probes, logic, known, {})
+        one = Sum(logic, constant=1)
+        within = one * region.flips >= Sum(logic, [(1, flips[place]) for place in region.counted])
+        outcomes = claims.outcomes(readings, one)
+        if region.counted:
+            outcomes = [each._replace(binding=each.binding * within) for each in outcomes]
         return logic.program([outcome.broken().reaches(1) for outcome in outcomes]), outcomes
 
 
@@ -92,6 +102,16 @@ def _turn(search: Search, seconds: float) -> Search:
         yield share
         if time.monotonic() > end:
             return
+
+
+def _rewrite_buses(outcomes: Sequence[Outcome], findings: Findings) -> Search:
+    """Algebra sees every row, so of a claim that binds only some it can give no counterexample."""
+    for claim, (actual, expected, binding) in enumerate(outcomes):
+        if len(actual.terms) > 1 and claim in findings.pending:
+            found = findings if binding.reaches(1) == HIGH else Findings(len(outcomes))
+            yield from _rewrite([(claim, actual - expected)], found)
+            if claim not in found.pending and claim not in found.rows:
+                findings.prove(claim)
 
 
 def _rewrite(zeros: Iterable[tuple[int, Sum]], findings: Findings) -> Search:

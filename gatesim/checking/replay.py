@@ -1,21 +1,26 @@
 """Testing claims on one row with the plain evaluator, which has the last word on a difference."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from gatesim.checking.claims import NUMERIC, Claims, Outcome, level, reading
-from gatesim.engine.exact import trace
+from gatesim.checking.claims import Claim, Claims, Outcome, level
+from gatesim.checking.findings import Findings
+from gatesim.engine.conditions.probes import read_row
+from gatesim.engine.exact import Trace, trace
 from gatesim.engine.rows import row_bits
 from gatesim.model.numbers import Value
 
 
 @dataclass(frozen=True)
 class WrongValue:
-    """An output or a bus that is not what it should be."""
+    """An output or a bus that is not what it should be; or a formula, which should be 1."""
 
     output: str
     expected: Value
     actual: Value
+    reads: Mapping[str, Value | str] = field(default_factory=dict, repr=False, compare=False)
+    """For a formula, the values of the outputs, neurons, buses and classes that it reads."""
 
 
 @dataclass(frozen=True)
@@ -30,36 +35,44 @@ class Counterexample:
     wrong: tuple[WrongValue, ...]
 
 
-def replay(claims: Claims, row: int) -> Counterexample:
-    """What is wrong on a row, which may be nothing."""
+class Replay(NamedTuple):
+    example: Counterexample
+    broken: list[int]
+    """The claims that the row breaks, which may be none."""
+    trace: Trace
+    """The circuit's own."""
+
+
+def replay(claims: Claims, row: int) -> Replay:
     bits = row_bits(row, len(claims.inputs))
-    values, readings = [], []
-    for circuit, places, signals in claims.sides:
-        kinds = circuit.kinds
-        inputs = {name: level(kinds[name], bits[place]) for name, place in places.items()}
-        values.append(trace(circuit, inputs).values)
-        readings.append({name: reading(kinds[name], values[-1][name]) for name in signals})
-    wrong = [
-        _as_shown(claims, claim, outcome, values[0])
-        for claim, outcome in enumerate(claims.outcomes(readings, 1))
-        if outcome.broken()
-    ]
+    traces, readings = {}, {}
+    for role, side in claims.sides.items():
+        traces[role] = trace(side.circuit, side.inputs(bits))
+        readings[role] = read_row(side.circuit, side.probes, traces[role])
+    outcomes, own = claims.outcomes(readings, 1), traces["circuit"]
+    broken = [number for number, outcome in enumerate(outcomes) if outcome.broken()]
+    wrong = tuple(_as_shown(claims, claims.each[n], outcomes[n], own) for n in broken)
     given = [
         (name, claims.inputs[name][bit]) for name, bit in zip(claims.inputs, bits, strict=True)
     ]
-    own = len(claims.sides[0].places)
-    return Counterexample(dict(given[:own]), dict(given[own:]), tuple(wrong))
+    count = len(claims.circuit.inputs)
+    return Replay(Counterexample(dict(given[:count]), dict(given[count:]), wrong), broken, own)
 
 
-def _as_shown(
-    claims: Claims, claim: int, outcome: Outcome, values: Mapping[str, Value]
-) -> WrongValue:
+def refute_by_replay(claims: Claims, row: int, findings: Findings) -> None:
+    for claim in replay(claims, row).broken:
+        findings.refute(claim, row)
+
+
+def _as_shown(claims: Claims, claim: Claim, outcome: Outcome, row: Trace) -> WrongValue:
     """An output is shown with the value that it has, and low and high in its own convention."""
-    circuit, target = claims.sides[0].circuit, claims.targets[claim]
-    if target not in circuit.output_signals:
-        return WrongValue(target, outcome.expected, outcome.actual)
-    signal, expected = circuit.output_signals[target], outcome.expected
-    numeric = any(side.circuit.kinds[side.signals[claim]] in NUMERIC for side in claims.sides[1:2])
-    if expected in (0, 1) and not numeric:
+    circuit, expected = claims.circuit, outcome.expected
+    if claim.formula:
+        return WrongValue(claim.target, 1, 0, claim.formula.shown_on(circuit, row))
+    if claim.target not in circuit.output_signals:
+        return WrongValue(claim.target, expected, outcome.actual)
+    signal = circuit.output_signals[claim.target]
+    is_number = claim.paired is not None and claim.paired.theirs.aspect == "value"
+    if expected in (0, 1) and not is_number:
         expected = level(circuit.kinds[signal], expected)
-    return WrongValue(target, expected, values[signal])
+    return WrongValue(claim.target, expected, row.values[signal])

@@ -3,9 +3,11 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import filterfalse
 
 import click
 
+from gatesim.checking.references import formula_reference, is_formula
 from gatesim.cli import options
 from gatesim.cli.output import (
     BAD_INPUT,
@@ -16,7 +18,16 @@ from gatesim.cli.output import (
     progress_bar,
 )
 from gatesim.cli.shell import file_names, with_home
-from gatesim.cli.verdicts import Checked, Entry, Outcome, Refused, as_json, text_report
+from gatesim.cli.verdicts import (
+    Checked,
+    Entry,
+    Outcome,
+    Question,
+    Refused,
+    as_csv,
+    as_json,
+    text_report,
+)
 from gatesim.data.sources import is_table
 from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
@@ -24,7 +35,7 @@ from gatesim.model.errors import CircuitError, Place, Source
 
 _Loader = Callable[[Circuit], Circuit | None]
 
-_FORMATS = ("text", "json")
+_FORMATS = ("text", "json", "csv")
 _STATUSES = {"error": BAD_INPUT, "different": FAILED, "undecided": UNDECIDED, "equal": 0}
 """Of several circuits, the first of these verdicts that occurs sets the exit status."""
 
@@ -43,7 +54,19 @@ _STATUSES = {"error": BAD_INPUT, "different": FAILED, "undecided": UNDECIDED, "e
     "--against",
     metavar="SPEC",
     shell_complete=options.complete_circuit,
-    help="The reference: a circuit, a netlist, or a truth table.",
+    help="The reference: a circuit, a netlist, a truth table or a formula.",
+)
+@click.option(
+    "--prove",
+    multiple=True,
+    metavar="FORMULA",
+    help="Prove that this holds on every row, such as 's >= a'. Repeatable.",
+)
+@click.option(
+    "--assume",
+    multiple=True,
+    metavar="FORMULA",
+    help="Consider only the rows on which this holds. Repeatable.",
 )
 @options.inputs_option
 @click.option("--by-position", is_flag=True, help="Match ports in order, not by name.")
@@ -62,6 +85,8 @@ def command(
     sources: Sequence[str],
     formulas: Sequence[str],
     against: str | None,
+    prove: Sequence[str],
+    assume: Sequence[str],
     inputs: Sequence[str],
     by_position: bool,
     reading: options.Reading,
@@ -69,7 +94,7 @@ def command(
     format_: str | None,
     output: str | None,
 ) -> None:
-    """Prove `expect`, or equality with a reference.
+    """Prove `expect`, a formula, or equality with a reference.
 
     The proof covers every row. Each circuit gets a verdict, and the exit status is 0 if all are
     equal, 1 for a difference, 2 for bad input and 3 for undecided.
@@ -78,15 +103,16 @@ def command(
     Examples:
       gatesim check full_adder
       gatesim check -e 'x0 and not x1 or x1 and not x0' --against xor
-      gatesim check submissions/*.yaml --against answer.csv -o grades.txt
+      gatesim check adder4 --assume 'b > 0' --prove 's > a'
+      gatesim check submissions/*.yaml --against answer.csv -o grades.csv
     """
     entries = [Entry(source, None, reading) for word in sources for source in file_names(word)]
-    entries += [Entry(None, formula, reading) for formula in formulas]
+    entries += [Entry(None, formula, reading) for formula in _circuits_of(formulas)]
     if not entries:
         raise click.UsageError("Give a circuit: a file, a bundled name such as xor, or -e FORMULA.")
     if by_position and against is None:
         raise click.UsageError("--by-position needs --against.")
-    as_text = choose_format(format_, output, _FORMATS) == "text"
+    format_, question = choose_format(format_, output, _FORMATS), Question(against, prove, assume)
     reference_for = _reference_loader(against, inputs, by_position, reading)
     verdicts: set[str] = set()
 
@@ -94,7 +120,7 @@ def command(
         """One at a time, so that each verdict shows as soon as it is known."""
         for entry in entries:
             try:
-                checked = _check(entry, reference_for, by_position, timeout)
+                checked = _check(entry, question, reference_for, by_position, timeout)
             except CircuitError as error:
                 verdicts.add("error")
                 yield Refused(entry, error)
@@ -105,29 +131,54 @@ def command(
 
     several, to_file = len(entries) > 1, output not in (None, "-")
     pending = outcomes()
-    if as_text:
-        _write(text_report(pending, against, several, with_errors=to_file), output)
+    if format_ == "text":
+        _write(text_report(pending, question, several, with_errors=to_file), output)
+    elif format_ == "csv":
+        emit(as_csv(pending), output)
     else:
         _write([json.dumps(list(map(as_json, pending)), indent=2)], output)
     list(pending)  # If a pipe's reader left early, the other circuits still count for the status.
     sys.exit(next(status for verdict, status in _STATUSES.items() if verdict in verdicts))
 
 
+def _circuits_of(formulas: Sequence[str]) -> list[str]:
+    """Formulas that name their outputs are one circuit. Any other is a circuit of its own."""
+    if len(formulas) < 2:
+        return list(formulas)
+    from gatesim.model.formulas.definitions import names_output
+
+    named = "; ".join(filter(names_output, formulas))
+    return [*filter(None, [named]), *filterfalse(names_output, formulas)]
+
+
 def _write(lines: Iterable[str], output: str | None) -> None:
     emit((f"{line}\n".encode(errors="backslashreplace") for line in lines), output)
 
 
-def _check(entry: Entry, reference_for: _Loader, by_position: bool, timeout: float) -> Checked:
+def _check(
+    entry: Entry, question: Question, reference_for: _Loader, by_position: bool, timeout: float
+) -> Checked:
     from gatesim.checking.check import check
 
-    circuit = options.open_circuit(*entry)
+    if entry.formula is not None and is_formula(question.against):
+        from gatesim.model.formulas.definitions import formula_circuit
+
+        circuit = formula_circuit([entry.formula], beside=[str(question.against)])
+    else:
+        circuit = options.open_circuit(*entry)
     reference = reference_for(circuit)
     if entry.formula is not None and reference is not None:
         circuit = _with_output_of(circuit, reference)
     try:
         with progress_bar("Checking") as progress:
             result = check(
-                circuit, reference, by_position=by_position, timeout=timeout, progress=progress
+                circuit,
+                reference,
+                prove=question.prove,
+                assume=question.assume,
+                by_position=by_position,
+                timeout=timeout,
+                progress=progress,
             )
     except CircuitError as error:
         raise error.placed(Place(Source(entry.label))) from None
@@ -138,9 +189,11 @@ def _reference_loader(
     against: str | None, inputs: Sequence[str], by_position: bool, reading: options.Reading
 ) -> _Loader:
     """A table is read beside each circuit, whose ports tell its input columns from its outputs."""
-    if against is None or not is_table(path := with_home(against)):
+    if against is None or is_formula(against) or not is_table(path := with_home(against)):
         if inputs:
             raise click.UsageError("--inputs chooses columns of a table given with --against.")
+        if is_formula(against):
+            return lambda circuit: formula_reference(str(against), circuit, by_position)
         reference = None if against is None else options.open_circuit(against, None, reading)
         return lambda circuit: reference
     from gatesim.data.spec import load_spec

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, BinaryIO
 
@@ -21,7 +21,7 @@ from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LEVELS
 from gatesim.model.numbers import format_number, parse_number
-from gatesim.model.progress import Progress
+from gatesim.model.progress import Progress, unreported
 from gatesim.tables.bits import Packed
 from gatesim.tables.writers import Spelled, format_blocks, format_two_valued
 
@@ -37,11 +37,8 @@ _BYTES_PER_NEURON = 200
 def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> None:
     inputs, outputs = circuit.inputs, circuit.outputs
     shown = output not in (None, "-") or not sys.stdout.isatty()
-    with (
-        nullcontext(sys.stdin.buffer) if path == "-" else open_file(path) as stream,
-        progress_bar("Running", shown) as progress,
-    ):
-        blocks = _read(circuit, stream, "<stdin>" if path == "-" else path, progress)
+    with _opened(path) as stream, progress_bar("Running", shown) as progress:
+        blocks = _read(circuit, stream, path, progress)
         kinds = [circuit.kinds[s] for s in (*inputs, *circuit.output_signals.values())]
         if LEVELS.keys() >= set(kinds) and not circuit.classifiers and boolean_program(circuit):
             levels = [LEVELS[kind] for kind in kinds]
@@ -52,8 +49,22 @@ def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> N
         emit(pieces, output)
 
 
-def _read(circuit: Circuit, stream: BinaryIO, name: str, progress: Progress) -> Iterator[Rows]:
-    size = 0 if name == "<stdin>" else os.fstat(stream.fileno()).st_size
+def read_rows(circuit: Circuit, path: str) -> Array:
+    """The whole table as rows × inputs, for a circuit whose inputs are all two-valued."""
+    with _opened(path) as stream:
+        blocks = [
+            np.array([values[name] for name in circuit.inputs]).reshape(-1, rows).T
+            for rows, values in _read(circuit, stream, path, unreported)
+        ]
+    return np.vstack([np.empty((0, len(circuit.inputs)), np.int8), *blocks])
+
+
+def _opened(path: str) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if path == "-" else open_file(path)
+
+
+def _read(circuit: Circuit, stream: BinaryIO, path: str, progress: Progress) -> Iterator[Rows]:
+    name, size = ("<stdin>", 0) if path == "-" else (path, os.fstat(stream.fileno()).st_size)
     block = min(_BYTES_PER_NEURON * len(circuit.graph), 2**24)
     columns = None
     for sheet in stream_sheets(stream, name, circuit.inputs, max(block, _BLOCK_BYTES)):

@@ -1,16 +1,16 @@
-"""The result of a check, as text and as JSON."""
+"""The result of a check, as text, JSON and CSV."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatesim.cli.options import Reading, reading_words
 from gatesim.cli.shell import command_line
-from gatesim.engine.conditions.expectation import bus_value
+from gatesim.engine.rows import row_number
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.numbers import Value, format_number
@@ -25,6 +25,7 @@ _TALLY = (
     ("undecided", "undecided"),
     ("error", "with an error"),
 )
+_LONGEST_FORMULA = 80
 _DECIMAL_BITS = 64
 _JSON_NUMBER_BITS = 4096
 
@@ -43,6 +44,14 @@ class Entry(NamedTuple):
         return "<stdin>" if self.source == "-" else self.source
 
 
+class Question(NamedTuple):
+    """What the command line asked of every circuit."""
+
+    against: str | None
+    prove: Sequence[str]
+    assume: Sequence[str]
+
+
 class Checked(NamedTuple):
     entry: Entry
     circuit: Circuit
@@ -59,14 +68,14 @@ Outcome = Checked | Refused
 
 
 def text_report(
-    outcomes: Iterable[Outcome], against: str | None, several: bool, with_errors: bool
+    outcomes: Iterable[Outcome], question: Question, several: bool, with_errors: bool
 ) -> Iterator[str]:
     """A file needs its errors in it. On a terminal, standard error shows them."""
     verdicts = Counter[str]()
     for outcome in outcomes:
         if isinstance(outcome, Checked):
             verdicts[outcome.result.verdict] += 1
-            yield from _verdict_lines(outcome, against)
+            yield from _verdict_lines(outcome, question)
             continue
         verdicts["error"] += 1
         if several or with_errors:
@@ -78,22 +87,16 @@ def text_report(
         yield f"\n{verdicts.total()} circuits: {', '.join(counts)}"
 
 
-def _verdict_lines(checked: Checked, against: str | None) -> Iterator[str]:
-    entry, circuit, reference, result = checked
-    subject = "its `expect`" if against is None else against
-    if result.verdict == "equal":
-        yield f"{entry.label}: equal to {subject} on {_rows(result.inputs, reference)}"
-    elif result.verdict == "different":
-        yield f"{entry.label}: different from {subject}"
-    else:
-        yield f"{entry.label}: undecided against {subject}"
+def _verdict_lines(checked: Checked, question: Question) -> Iterator[str]:
+    entry, circuit, _, result = checked
+    yield f"{entry.label}: {_headline(checked, question)}"
     if result.missing:
         yield f"  The reference has {listing(result.missing)}, which the circuit lacks."
         yield f"  The circuit's outputs are {listing(circuit.outputs)}."
         if result.unchecked:
             yield "  If only the names differ, match the ports in order with --by-position."
     for example in result.counterexamples:
-        yield from _counterexample_lines(entry, circuit, example)
+        yield from _counterexample_lines(entry, circuit, example, question.prove)
     shown = {value.output for example in result.counterexamples for value in example.wrong}
     if others := [name for name in result.wrong if name not in shown]:
         yield f"  Also wrong, on other rows: {listing(others)}."
@@ -103,6 +106,29 @@ def _verdict_lines(checked: Checked, against: str | None) -> Iterator[str]:
         yield "  A longer --timeout may settle it."
     if result.unchecked and not result.missing:
         yield f"  Not checked: {listing(result.unchecked)}."
+
+
+def as_csv(outcomes: Iterable[Outcome]) -> Iterator[bytes]:
+    """A line for each circuit, as for a grade book."""
+    from gatesim.tables.writers import format_rows
+
+    columns = ["circuit", "verdict", "neurons", "depth", "wrong", "missing", "error"]
+    return format_rows("csv", [], columns, [_csv_line(outcome) for outcome in outcomes])
+
+
+def _csv_line(outcome: Outcome) -> list[str | int]:
+    if isinstance(outcome, Refused):
+        return [outcome.entry.label, "error", "", "", "", "", outcome.error.problems[0].message]
+    entry, circuit, _, result = outcome
+    size = [len(circuit.neuron_names), circuit.depth]
+    return [
+        entry.label,
+        result.verdict,
+        *size,
+        "; ".join(result.wrong),
+        "; ".join(result.missing),
+        "",
+    ]
 
 
 def as_json(checked: Outcome) -> dict[str, Any]:
@@ -125,7 +151,33 @@ def as_json(checked: Outcome) -> dict[str, Any]:
     return head | vars(result) | {"counterexamples": counterexamples}
 
 
-def _rows(inputs: int, reference: Circuit | None) -> str:
+def _headline(checked: Checked, question: Question) -> str:
+    result, formulas = checked.result, list(dict.fromkeys(question.prove))
+    subject = question.against or ("" if formulas else "its `expect`")
+    failed = [name for name in result.wrong if name in formulas]
+    if result.verdict == "undecided":
+        return f"undecided against {subject}" if subject else "undecided"
+    if result.verdict == "equal":
+        parts = [f"equal to {subject}"] if subject else []
+        parts += [_formulas(formulas, "hold")] if formulas else []
+        return f"{', and '.join(parts)} on {_rows(checked, question)}"
+    differs = result.missing or len(failed) < len(result.wrong)
+    parts = [f"different from {subject}"] if differs else []
+    return ", and ".join(parts + ([_formulas(failed, "fail")] if failed else []))
+
+
+def _formulas(texts: Sequence[str], verb: str) -> str:
+    return f"{len(texts)} formulas {verb}" if len(texts) > 1 else f"{_quoted(texts[0])} {verb}s"
+
+
+def _quoted(formula: str) -> str:
+    return f"`{formula[:_LONGEST_FORMULA]}{'...' * (len(formula) > _LONGEST_FORMULA)}`"
+
+
+def _rows(checked: Checked, question: Question) -> str:
+    inputs, reference = checked.result.inputs, checked.reference
+    if question.assume:
+        return "every row that meets the assumption" + "s" * (len(question.assume) > 1)
     if reference is not None and reference.dont_care is not None:
         return "every row that it specifies"
     if not inputs:
@@ -143,12 +195,21 @@ def _run_line(entry: Entry, circuit: Circuit, example: Counterexample) -> str | 
     return command_line(["gatesim", "run", *named, *words, *flags])
 
 
-def _counterexample_lines(entry: Entry, circuit: Circuit, example: Counterexample) -> Iterator[str]:
+def _counterexample_lines(
+    entry: Entry, circuit: Circuit, example: Counterexample, formulas: Sequence[str]
+) -> Iterator[str]:
     row = [*_settings(circuit, example), *(f"{n}={v}" for n, v in example.ignored.items())]
     yield f"  On {' '.join(row) or 'its one row'}:"
     for value in example.wrong:
         expected, actual = format_number(value.expected), format_number(value.actual)
-        yield f"    {value.output}: expected {expected}, actual {actual}"
+        if value.output not in formulas:
+            yield f"    {value.output}: expected {expected}, actual {actual}"
+            continue
+        reads = " ".join(
+            f"{name}={read if isinstance(read, str) else format_number(read)}"
+            for name, read in value.reads.items()
+        )
+        yield f"    {_quoted(value.output)} is false" + f", with {reads}" * bool(reads)
     if line := _run_line(entry, circuit, example):
         yield f"    {line}"
 
@@ -160,7 +221,7 @@ def _settings(circuit: Circuit, example: Counterexample) -> list[str]:
     for bus, bits in circuit.buses.items():
         if loose.issuperset(bits):
             loose.difference_update(bits)
-            number = bus_value([example.inputs[bit] > 0 for bit in bits], 1)
+            number = row_number([example.inputs[bit] > 0 for bit in bits])
             words |= dict.fromkeys(bits, f"{bus}={number:{'#x' * (len(bits) > _DECIMAL_BITS)}}")
     return list(dict.fromkeys(words.values()))
 

@@ -73,7 +73,7 @@ def test_nothing_to_check(command):
     write(plain=GOOD)
     assert command("check", "plain.yaml").stderr.splitlines() == [
         "plain.yaml: there is nothing to check: the circuit has no `expect`",
-        "  Add one, as in `expect: {y: a xor b}`, or give a reference with --against.",
+        "  Add one, as in `expect: {y: a xor b}`, or give --against or --prove.",
     ]
 
 

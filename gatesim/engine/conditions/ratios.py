@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 
 from gatesim.engine.numeric.signals import Array
+from gatesim.model.numbers import Number, simplest
 
 _LARGEST_NARROW = 2**62
 
@@ -30,6 +32,17 @@ class Ratios:
             numerators = numerators * (scale // denominators.astype(object))
         return cls(numerators, scale, int(max(numerators.max(), -numerators.min())))
 
+    @classmethod
+    def ones(cls, rows: int) -> Ratios:
+        return cls(np.ones(rows, np.int64))
+
+    def is_nonzero(self) -> Array:
+        nonzero: Array = self.whole != 0
+        return nonzero
+
+    def number(self, row: int) -> Number:
+        return simplest(Fraction(int(self.whole[row]), self.scale))
+
     def __add__(self, other: Ratios) -> Ratios:
         return self._aligned(np.add, other)
 
@@ -42,9 +55,10 @@ class Ratios:
     def __neg__(self) -> Ratios:
         return self * -1
 
-    def __mul__(self, other: Ratios | int) -> Ratios:
-        if isinstance(other, int):
-            other = Ratios(np.array([other], object), 1, abs(other))
+    def __mul__(self, other: Ratios | Number) -> Ratios:
+        if not isinstance(other, Ratios):
+            numerator, denominator = other.as_integer_ratio()
+            other = Ratios(np.array([numerator], object), denominator, abs(numerator))
         bound = self.bound * other.bound
         return Ratios(self._held(bound) * other._held(bound), self.scale * other.scale, bound)
 

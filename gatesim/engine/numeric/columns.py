@@ -60,9 +60,9 @@ def high_columns(
 
 
 def ratio_columns(
-    circuit: Circuit, columns: Mapping[str, Array], signals: Sequence[str], rows: int
+    circuit: Circuit, columns: Mapping[str, Column], signals: Sequence[str], rows: int
 ) -> list[Array]:
-    """Each signal as rows × (numerator, denominator), given inputs that are integers.
+    """Each signal as rows × (numerator, denominator).
 
     A float is the plain evaluator's, to the last bit.
     """

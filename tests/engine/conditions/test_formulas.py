@@ -1,20 +1,26 @@
 import random
+import re
+from fractions import Fraction
 from itertools import product
 
+import numpy as np
 import pytest
 from proof_methods import check_by
 
 from gatesim import CircuitError, check, load, loads
+from gatesim.checking.bounds.intervals import Interval
 from gatesim.checking.replay import WrongValue
 from gatesim.engine.boolean.program import Logic
 from gatesim.engine.conditions.arithmetic import Sum
-from gatesim.engine.conditions.expectation import bus_value, formula_value
+from gatesim.engine.conditions.formulas import parse_condition, parse_expect
+from gatesim.engine.conditions.probes import Probe
+from gatesim.engine.rows import unpacked
 from gatesim.engine.runners.exhaustive import truth_integers
 from gatesim.model.builder import Builder
-from gatesim.model.formulas.parser import parse_arithmetic
-from gatesim.model.formulas.terms import Scope
 
-BUSES = {"a": ["a2", "a1", "a0"], "b": ["b1", "b0"]}
+PORTS = "inputs: [a2..a0, b1, b0, c]\nbuses: {a: [a2..a0], b: [b1, b0]}\nnodes: {y: c}\n"
+ROWS = [{"a": a, "b": b, "c": c} for a, b, c in product(range(8), range(4), range(2))]
+FACTORS = ["a", "b", "c", "a * b", "c * (0.5 * a + b)", "1"]
 
 
 def random_number(rng, depth):
@@ -42,18 +48,85 @@ def random_bit(rng, depth):
 @pytest.mark.parametrize("seed", range(150))
 def test_formulas_mean_what_python_means(seed):
     text, python = random_number(random.Random(seed), 1 + seed % 3)
-    terms = parse_arithmetic(text, None, Scope((), BUSES))
-    rows = [{"a": a, "b": b, "c": c} for a, b, c in product(range(8), range(4), range(2))]
-    values = [eval(python, {}, row) for row in rows]
-    assert [formula_value(terms, row.get, 1) for row in rows] == values
+    circuit = loads(PORTS + f"expect: {{y: '{text}'}}")
+    _, formula = parse_expect(circuit)["y"]
+    values = [eval(python, {}, row) for row in ROWS]
+    bits = list(product([0, 1], repeat=6))
+    probes = list(map(Probe, circuit.inputs))
+    assert [formula.value(dict(zip(probes, row, strict=True)), 1) for row in bits] == values
 
     logic = Logic(6)
-    one, bits = Sum(logic, constant=1), [Sum.of_bits(logic, [x]) for x in logic.inputs]
-    sums = {"a": bus_value(bits[:3], one), "b": bus_value(bits[3:5], one), "c": bits[5]}
-    number = formula_value(terms, sums.get, one)
+    one, sums = Sum(logic, constant=1), [Sum.of_bits(logic, [x]) for x in logic.inputs]
+    number = formula.value(dict(zip(probes, sums, strict=True)), one)
     for value in set(values):
         (table,) = truth_integers(logic.program([(number == one * value).reaches(1)]))
         assert table == sum(1 << row for row, found in enumerate(values) if found == value)
+
+    columns = np.array(bits).T
+    exact = [Interval(column, column) for column in columns]
+    for readings in (exact, [Interval(0 * columns[0], 1 + 0 * columns[0]), *exact[1:]]):
+        bounds = formula.value(dict(zip(probes, readings, strict=True)), Interval(1, 1))
+        lows, highs = (np.broadcast_to(end, 64).tolist() for end in (bounds.low, bounds.high))
+        assert all(low <= x <= high for low, x, high in zip(lows, values, highs, strict=True))
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_conditions_with_fractions_and_bipolar_signals_mean_what_python_means(seed):
+    rng = random.Random(seed)
+    sides = [
+        " + ".join(
+            f"{rng.choice(['0.1', '0.2', '-1.5', '2', '1/3'])} * {rng.choice(FACTORS)}"
+            for _ in "ab"
+        )
+        for _ in "lr"
+    ]
+    text = f"{sides[0]} {rng.choice(['==', '!=', '<', '<=', '>', '>='])} {sides[1]}"
+    python = re.sub(r"\d\.\d|1/3", lambda found: f"Fraction('{found[0]}')", text)
+    expected = [eval(python, {"Fraction": Fraction}, row | {"c": 2 * row["c"] - 1}) for row in ROWS]
+    circuit = loads(PORTS.replace("c]", "c: bipolar]"))
+    condition, logic = parse_condition(circuit, text), Logic(6)
+    holds = condition.literal(circuit, logic, dict(zip(circuit.inputs, logic.inputs, strict=True)))
+    assert list(unpacked(*truth_integers(logic.program([holds])), 64)) == expected
+    columns = dict(zip(circuit.inputs, np.array(list(product([0, 1], repeat=6))).T, strict=True))
+    columns["c"] = 2 * columns["c"] - 1
+    assert list(condition.holds_on(circuit, columns, 64)) == expected
+
+
+@pytest.mark.parametrize("activation", ["softmax", "argmax"])
+@pytest.mark.parametrize(
+    ("classes", "text", "rows"),
+    [
+        ("", "class == 2", "0010"),
+        ("classes: [cat, dog, owl]", "class == dog", "0101"),
+        ("classes: [cat, dog, owl]", "class != cat and not a", "0100"),
+        ("classes: [7, 3, 1]", "class > 2", "1101"),
+        ("classes: [other, 0, 1]", "class == 0 or class == other", "1101"),
+    ],
+)
+def test_a_class_is_compared_with_its_name(activation, classes, text, rows):
+    layer = f"inputs: [a, b], units: 3, weights: [[0, 0], [0, 2], [1, 0]], {classes}"
+    circuit = loads(f"inputs: [a, b]\nnodes:\n  y: {{activation: {activation}, {layer}}}")
+    columns = {"a": np.array([0, 0, 1, 1]), "b": np.array([0, 1, 0, 1])}
+    holds = parse_condition(circuit, text).holds_on(circuit, columns, 4)
+    assert "".join("01"[int(bit)] for bit in holds) == rows
+
+
+def test_a_sigmoid_is_a_number_in_a_comparison_and_a_bit_elsewhere():
+    circuit = loads("inputs: [a]\nnodes: {y: {weights: {a: 2}, bias: -1, activation: sigmoid}}")
+    for text, rows in [("y", [0, 1]), ("y > 0.7", [0, 1]), ("y > 0.8", [0, 0]), ("y > 0", [1, 1])]:
+        condition = parse_condition(circuit, text)
+        assert list(condition.holds_on(circuit, {"a": np.array([0, 1])}, 2)) == rows
+
+
+def test_a_fixed_real_input_is_a_number():
+    circuit = loads("inputs: [a, x: real]\nnodes: {y: {weights: {a: 1, x: 1}, bias: -1}}")
+    condition, logic, fixed = (
+        parse_condition(circuit, "y and x > 0.3"),
+        Logic(1),
+        {"x": Fraction(1, 3)},
+    )
+    assert condition.literal(circuit, logic, {"a": logic.inputs[0]}, fixed) == logic.inputs[0]
+    assert list(condition.holds_on(circuit, fixed | {"a": np.array([0, 1])}, 2)) == [0, 1]
 
 
 def with_expect(name, **expect):
