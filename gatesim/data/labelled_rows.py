@@ -16,6 +16,7 @@ from gatesim.data.sources import is_table
 from gatesim.data.spec import table_circuit
 from gatesim.engine.numeric.columns import class_columns, evaluate_columns
 from gatesim.engine.numeric.signals import Array, Column
+from gatesim.engine.rows import bit_matrix
 from gatesim.formats.files import FilePath
 from gatesim.formats.registry import load
 from gatesim.model.circuit import Circuit
@@ -135,7 +136,7 @@ def _from_table(
     """`table`'s truth table, at the levels of `circuit`'s inputs where they have any."""
     _check_table(table)
     width = len(table.inputs)
-    bits = {name: np.arange(2**width) >> width - 1 - i & 1 for i, name in enumerate(table.inputs)}
+    bits = dict(zip(table.inputs, bit_matrix(range(2**width), width).T, strict=True))
     targets = _table_targets(table, bits)
     if strangers := [name for name in chosen if name not in targets]:
         if strictly:

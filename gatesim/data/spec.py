@@ -7,8 +7,8 @@ from typing import Any
 
 from gatesim.data.cells import as_bits
 from gatesim.data.columns import Column
-from gatesim.data.decision_diagram import diagram_neurons, whole_tables
 from gatesim.data.header import Header
+from gatesim.data.long_tables import diagram_neurons, whole_tables
 from gatesim.data.roles import Chosen, Job, Roles, by_row, choose_columns
 from gatesim.data.sheet import read_sheet
 from gatesim.data.sources import is_table
@@ -95,7 +95,7 @@ class _Rows:
         inputs, cubes = list(self.inputs), self.cubes
         own = {output: bits for output, bits in self.outputs.items() if output not in self.inputs}
         new_name = partial(Names([*inputs, *own]).part_of, "rows")
-        tables = whole_tables(cubes, own) if len(cubes) > _FEW_ROWS else None
+        tables = whole_tables(cubes, own) if own and len(cubes) > _FEW_ROWS else None
         if tables is None:
             high = _covers(inputs, cubes, own, "1", new_name)
             complete = len({cube for cube in cubes if "-" not in cube}) >> len(inputs)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from gatesim.engine.boolean.program import HIGH, LOW, inverse, is_inverted, uninverted, variable_of
 from gatesim.formats.naming import free_prefix, numbered
 from gatesim.formats.netlists.readers.netlist import Netlist
 from gatesim.formats.netlists.readers.statements import CUT_OFF, at_word, is_count
@@ -173,15 +174,15 @@ def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
 
 def _check_literals(inputs: list[_Entry], gates: list[_Entry], outputs: list[_Entry]) -> None:
     """`gates` are latches and ANDs. Binary files cannot make these mistakes."""
-    defined = {0}
+    defined = {LOW}
     for (literal, *_), at in (*inputs, *gates):
-        if literal in defined or literal & 1:
-            reason = "it is inverted or constant" if literal & 1 or not literal else "it already is"
+        if literal in defined or is_inverted(literal):
+            reason = "it already is" if literal in defined - {LOW} else "it is inverted or constant"
             raise CircuitError(f"literal {literal} cannot be defined here: {reason}", at)
         defined.add(literal)
     for literals, at in (*outputs, *gates):
         for literal in literals:
-            if literal & -2 not in defined:
+            if uninverted(literal) not in defined:
                 raise CircuitError(f"nothing drives literal {literal}", at_word(at, str(literal)))
 
 
@@ -232,9 +233,9 @@ class _Signals:
         prefix = free_prefix("n", self.netlist.names.taken)
         for (literal, a, b), at in ands:
             if literal not in meaning:
-                self._define(literal, f"{prefix}{literal >> 1}")
-            if (a < 2 or b < 2) and 0 not in meaning:
-                self._define(0, self._net(f"{prefix}0", 0, at))
+                self._define(literal, f"{prefix}{variable_of(literal)}")
+            if min(a, b) <= HIGH and LOW not in meaning:
+                self._define(LOW, self._net(f"{prefix}0", LOW, at))
         for (literal, a, b), at in ands:
             name, high = meaning[literal]
             add([cube_neuron(name, (meaning[a], meaning[b]), not high)], at)
@@ -243,12 +244,12 @@ class _Signals:
         return list(map(self.netlist.names.port, symbols, numbered(prefix, len(symbols))))
 
     def _define(self, literal: int, name: str) -> None:
-        self.meaning[literal], self.meaning[literal ^ 1] = (name, True), (name, False)
+        self.meaning[literal], self.meaning[inverse(literal)] = (name, True), (name, False)
 
     def _net(self, name: str, literal: int, at: Place) -> str:
         """A signal that equals the literal. If there is none yet, it is called `name`."""
-        if literal < 2:
-            self.netlist.add([cube_neuron(name, (), invert=not literal)], at)
+        if literal in (LOW, HIGH):
+            self.netlist.add([cube_neuron(name, (), invert=literal == LOW)], at)
             return name
         if literal not in self.meaning:
             self._define(literal, name)

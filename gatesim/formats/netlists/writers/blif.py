@@ -3,7 +3,16 @@
 import re
 from functools import cache
 
-from gatesim.engine.boolean.program import AND, FAN_IN, MAJ, MUX, XOR, XOR3
+from gatesim.engine.boolean.program import (
+    AND,
+    FAN_IN,
+    MAJ,
+    MUX,
+    XOR,
+    XOR3,
+    is_inverted,
+    variable_of,
+)
 from gatesim.formats.naming import free_prefix
 from gatesim.formats.netlists.writers.exporting import program_of, spelled, spellings, wrapped
 from gatesim.model.circuit import Circuit
@@ -30,8 +39,12 @@ def write(circuit: Circuit, suffix: str) -> bytes:
     # A gate takes the name and polarity of the first output that shows it, to save a buffer.
     inverted = bytearray(len(nets))
     for name, literal in zip(reversed(outputs), reversed(program.outputs), strict=True):
-        if literal >> 1 >= first:
-            nets[literal >> 1], inverted[literal >> 1] = name, literal & 1
+        if (variable := variable_of(literal)) >= first:
+            nets[variable], inverted[variable] = name, is_inverted(literal)
+
+    def is_flipped(literal: int) -> bool:
+        return is_inverted(literal) != inverted[variable_of(literal)]
+
     lines = [
         f".model {spelled(circuit.name, _FORBIDDEN)}\n",
         *(
@@ -42,16 +55,15 @@ def write(circuit: Circuit, suffix: str) -> bytes:
     ]
     for variable, (operation, *literals) in enumerate(program.gates, first):
         operands = literals[: FAN_IN[operation]]
-        flips = tuple([literal & 1 ^ inverted[literal >> 1] for literal in operands])
-        reads = " ".join([nets[literal >> 1] for literal in operands])
-        rows = _rows(operation, flips, inverted[variable])
+        reads = " ".join([nets[variable_of(literal)] for literal in operands])
+        rows = _rows(operation, tuple(map(is_flipped, operands)), inverted[variable])
         lines.append(f".names {reads} {nets[variable]}\n{rows}")
     for name, literal in zip(outputs, program.outputs, strict=True):
-        net = nets[literal >> 1]
+        net = nets[variable_of(literal)]
         if not net:
             lines.append(f".names {name}\n" + "1\n" * literal)
         elif net != name:
-            lines.append(f".names {net} {name}\n{1 ^ literal & 1 ^ inverted[literal >> 1]} 1\n")
+            lines.append(f".names {net} {name}\n{int(not is_flipped(literal))} 1\n")
     return "".join([*lines, ".end\n"]).encode(errors="backslashreplace")
 
 
