@@ -15,10 +15,12 @@ from gatesim.cli.shell import file_names, with_home
 from gatesim.data.sources import is_table
 from gatesim.formats.bundled import bundled_names
 from gatesim.formats.files import read_stream
+from gatesim.formats.networks.argmax import with_argmax
 from gatesim.formats.registry import WRITERS, load, loads
 from gatesim.formats.suffixes import format_named
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
+from gatesim.model.neuron import INPUT_KINDS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -66,6 +68,8 @@ class Reading(TypedDict, total=False):
     """How to read a circuit: the keywords of `load`."""
 
     cut_latches: bool
+    input_kind: str
+    argmax: bool
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -75,6 +79,15 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         "--cut-latches",
         is_flag=True,
         help="Turn each latch of a netlist into an input and an output.",
+    )
+    @click.option(
+        "--input-kind",
+        type=click.Choice(INPUT_KINDS, case_sensitive=False),
+        default="real",
+        help="What the inputs of an ONNX network are; by default real.",
+    )
+    @click.option(
+        "--argmax", is_flag=True, help="Make the last layer give 1 for its largest sum, else 0."
     )
     @wraps(command)
     def with_reading(**given: Any) -> None:
@@ -86,7 +99,10 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def reading_words(reading: Reading) -> list[str]:
     """The options that make another command read a circuit in the same way."""
-    return ["--cut-latches"] if reading.get("cut_latches") else []
+    words = ["--cut-latches"] if reading.get("cut_latches") else []
+    if (input_kind := reading.get("input_kind", "real")) != "real":
+        words += ["--input-kind", input_kind]
+    return [*words, "--argmax"] if reading.get("argmax") else words
 
 
 def circuit_argument(command: Callable[..., None]) -> Callable[..., None]:
@@ -159,7 +175,8 @@ def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> 
 
         return from_formula(str(formula))
     if source == "-":
-        return loads(read_stream(sys.stdin.buffer, "standard input"), name="<stdin>")
+        circuit = loads(read_stream(sys.stdin.buffer, "standard input"), name="<stdin>")
+        return with_argmax(circuit) if reading.get("argmax") else circuit
     return load(with_home(source), **reading)
 
 

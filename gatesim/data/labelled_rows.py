@@ -21,6 +21,7 @@ from gatesim.formats.files import FilePath
 from gatesim.formats.registry import load
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing, suggestion
+from gatesim.model.neuron import LAYER_ACTIVATIONS
 from gatesim.model.numbers import as_float, exact
 
 Data = FilePath | Circuit | tuple[ArrayLike, ArrayLike]
@@ -169,7 +170,8 @@ def _table_targets(table: Circuit, bits: Mapping[str, Array]) -> dict[str, Array
         return {name: np.take(circuit.levels(name) or (), bits[name]) for name in circuit.inputs}
 
     def outputs(circuit: Circuit) -> dict[str, Array]:
-        shown = {n: s for n, s in circuit.output_signals.items() if circuit.kinds[s] != "softmax"}
+        ports = circuit.output_signals.items()
+        shown = {n: s for n, s in ports if circuit.kinds[s] not in LAYER_ACTIVATIONS}
         found = evaluate_columns(circuit, inputs(circuit), [*shown.values()], count, exact=False)
         return {name: column.astype(float) for name, column in zip(shown, found, strict=True)}
 
@@ -178,7 +180,7 @@ def _table_targets(table: Circuit, bits: Mapping[str, Array]) -> dict[str, Array
         targets[name][free > 0] = np.nan
     classes = class_columns(table, inputs(table), count)
     for classifier, names in zip(table.classifiers, classes, strict=True):
-        if table.kinds[classifier.signals[0]] == "softmax":
+        if table.kinds[classifier.signals[0]] in LAYER_ACTIVATIONS:
             targets[classifier.column] = names.astype(str)
     return targets
 

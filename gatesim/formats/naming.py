@@ -1,9 +1,10 @@
 """Names for what a file leaves unnamed, or names twice."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gatesim.model.errors import Note
+from gatesim.model.names import unused_names
 
 
 class Names:
@@ -11,7 +12,7 @@ class Names:
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self.taken = set(taken)
-        self._last: dict[str, int] = {}
+        self._unused: dict[str, Iterator[str]] = {}
         self._ports: set[str] = set()
         self._repeats: list[tuple[str, str]] = []
 
@@ -41,10 +42,9 @@ class Names:
         note_renamed(self._repeats, f"{circuit} gives two ports one name")
 
     def _next(self, stem: str, first: int) -> str:
-        number = self._last.get(stem, first)
-        while (name := f"{stem}{number}") in self.taken:
-            number += 1
-        self._last[stem] = number
+        if stem not in self._unused:
+            self._unused[stem] = unused_names(stem, self.taken, first)
+        name = next(self._unused[stem])
         self.taken.add(name)
         return name
 

@@ -5,19 +5,22 @@ A format is a module with one or both of
     read(data: bytes, path: str, cut_latches: bool) -> Circuit
     write(circuit: Circuit, suffix: str) -> bytes
 
-and is imported only when it is used.
+and is imported only when it is used. The ONNX reader has options of its own.
 """
 
 import os
 import warnings
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from gatesim.formats.bundled import bundled_names, bundled_path
 from gatesim.formats.files import FilePath, read_file, write_file
+from gatesim.formats.networks.argmax import with_argmax
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, Note
+from gatesim.model.errors import CircuitError, Note, check_choice
 from gatesim.model.memory import collector_paused
+from gatesim.model.neuron import INPUT_KINDS
 
 CircuitLike = Circuit | FilePath
 """A circuit, or what `load` takes."""
@@ -32,6 +35,7 @@ READERS = {
     ".aig": "netlists.readers.aiger",
     ".aag": "netlists.readers.aiger",
     ".th": "netlists.readers.th",
+    ".onnx": "networks.onnx_reader",
 }
 WRITERS = {
     ".yaml": "yaml.writer",
@@ -57,8 +61,15 @@ _NOT_CIRCUITS = {
 }
 
 
-def load(source: FilePath, *, cut_latches: bool = False) -> Circuit:
-    """Read a YAML file, a netlist, or a bundled circuit (a word with no extension or slash)."""
+def load(
+    source: FilePath, *, cut_latches: bool = False, input_kind: str = "real", argmax: bool = False
+) -> Circuit:
+    """Read a YAML file, a netlist, a network, or a bundled circuit (a word with no extension).
+
+    `input_kind` is for ONNX, which does not say whether inputs are bits. `argmax` makes the last
+    layer an argmax layer.
+    """
+    check_choice("input kind", input_kind, INPUT_KINDS)
     path = os.fspath(source)
     if isinstance(source, str) and not Path(path).suffix and Path(path).name == path:
         path = str(bundled_path(path))
@@ -70,7 +81,11 @@ def load(source: FilePath, *, cut_latches: bool = False) -> Circuit:
     if not os.path.lexists(path) and path.removesuffix(".yaml") in bundled_names():
         fix = f"For the bundled circuit, write `{Path(path).stem}` with no extension."
         raise CircuitError(f"cannot read {path}: there is no such file", fix=fix)
-    return _read(suffix, read_file(path, circuit=True), path, cut_latches)
+    data = read_file(path, circuit=True)
+    if suffix == ".onnx":
+        return _read_network(data, path, input_kind, argmax)
+    circuit = _read(suffix, data, path, cut_latches)
+    return with_argmax(circuit) if argmax else circuit
 
 
 def as_circuit(source: CircuitLike) -> Circuit:
@@ -118,3 +133,13 @@ def _read(suffix: str, data: bytes, path: str, cut_latches: bool) -> Circuit:
     with collector_paused():
         circuit: Circuit = reader.read(data, path, cut_latches)
     return circuit
+
+
+def _read_network(data: bytes, path: str, input_kind: str, argmax: bool) -> Circuit:
+    if not find_spec("onnx"):
+        message = f"cannot read {path}: that needs the onnx package"
+        raise CircuitError(message, fix='Install it with: pip install "gatesim[onnx]"')
+    from gatesim.formats.networks.onnx_reader import read
+
+    with collector_paused():
+        return read(data, path, input_kind, argmax)

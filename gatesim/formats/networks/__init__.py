@@ -1,0 +1,1 @@
+"""Trained networks as circuits: ONNX files, weight matrices and scikit-learn models."""

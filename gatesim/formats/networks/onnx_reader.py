@@ -1,0 +1,217 @@
+"""Reading ONNX: the graph is run once, on weighted sums in place of numbers."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from google.protobuf.message import DecodeError
+
+from gatesim.engine.numeric.signals import Array
+from gatesim.formats.networks.constants import FOLDED, MOVING, Constants, as_held
+from gatesim.formats.networks.layers import class_names
+from gatesim.formats.networks.network import Network
+from gatesim.formats.networks.operators import (
+    OPERATORS,
+    Call,
+    Classes,
+    is_constant,
+    numbers,
+    shaped,
+)
+from gatesim.formats.networks.quantisers import QUANTISERS
+from gatesim.formats.networks.sums import Sum, each
+from gatesim.model import limits
+from gatesim.model.circuit import Circuit
+from gatesim.model.errors import CircuitError, Place, Source, listing
+
+_Tensor = Array | Classes
+
+_DOMAINS = ("", "ai.onnx", "ai.onnx.ml", "onnx.brevitas", "qonnx.custom_op.general")
+_KEEPING_CLASSES = ("Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Cast", "ArgMax")
+_LABELLING = ("ArrayFeatureExtractor", "Gather")
+_KNOWN = {*FOLDED, *OPERATORS, *QUANTISERS, *_LABELLING}
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What NumPy and onnx raise for tensors and attributes that do not fit their operator."""
+_WHAT_IS_READ = "gatesim reads networks of dense layers; docs/networks.md lists the operators."
+
+
+def read(data: bytes, path: str, input_kind: str, argmax: bool) -> Circuit:
+    try:
+        model = onnx.load_model_from_string(data)
+    except DecodeError:
+        model = None
+    if model is None or not model.graph.output:
+        raise CircuitError(f"{path} is not an ONNX model, or is cut off")
+    try:
+        with np.errstate(all="ignore"):
+            return _Graph(model, path, input_kind, argmax).circuit(Path(path).stem)
+    except CircuitError as error:
+        raise error.placed(Place(Source(path))) from None
+    except _MALFORMED as error:
+        raise CircuitError(f"the model is malformed: {error}", Place(Source(path))) from None
+
+
+class _Graph:
+    def __init__(self, model: onnx.ModelProto, path: str, input_kind: str, argmax: bool) -> None:
+        self.graph, self.argmax = model.graph, argmax
+        versions = [o.version for o in model.opset_import if o.domain in ("", "ai.onnx")]
+        self.constants = Constants(path, max(versions, default=1))
+        self.stored = {tensor.name: tensor for tensor in model.graph.initializer}
+        self.readers: dict[str, list[onnx.NodeProto]] = {}
+        for node in model.graph.node:
+            for name in node.input:
+                self.readers.setdefault(name, []).append(node)
+        given = {i.name: _shape(i) for i in model.graph.input if i.name not in self.stored}
+        self.batch = next((shape[0] for shape in given.values() if len(shape) > 1), 1)
+        shapes = {name: [1, *s[1:]] if len(s) > 1 else s for name, s in given.items()}
+        self.network = Network(sum(map(math.prod, shapes.values())), input_kind)
+        inputs = iter(self.network.inputs)
+        self.tensors: dict[str, _Tensor] = {
+            name: shaped([next(inputs) for _ in range(math.prod(shape))], shape)
+            for name, shape in shapes.items()
+        }
+
+    def circuit(self, name: str) -> Circuit:
+        """The outputs one after another; or, if one is a class, only that."""
+        sums: list[Sum] = []
+        for output in self.graph.output:
+            for node in self._nodes_for(output.name):
+                self._run(node)
+            tensor = self._tensor(output.name)
+            if isinstance(tensor, Classes):
+                outputs = self.network.classifier(tensor.scores, self.argmax)
+                labels = tensor.labels or ("0", "1") * (len(outputs) == 1)
+                return self.network.circuit(name, outputs, labels)
+            sums += _as_sums(tensor).flat
+        if not sums:
+            raise CircuitError("the model has no outputs")
+        if self.argmax and not self.network.two_valued(sums):
+            sums = self.network.argmax(sums)
+        return self.network.circuit(name, sums)
+
+    def _nodes_for(self, output: str) -> list[onnx.NodeProto]:
+        """Those still to be run for a tensor. ONNX lists each node after all that it reads."""
+        needed, nodes = {output}, []
+        for node in reversed(self.graph.node):
+            if any(name in needed and name not in self.tensors for name in node.output):
+                nodes.append(node)
+                needed.update(node.input)
+        strange = (n.op_type for n in nodes if n.op_type not in _KNOWN or n.domain not in _DOMAINS)
+        if operators := sorted(set(strange)):
+            message = f"a circuit cannot hold the operator{'s' * (len(operators) > 1)} "
+            raise CircuitError(message + listing(operators), fix=_WHAT_IS_READ)
+        return nodes[::-1]
+
+    def _tensor(self, name: str) -> _Tensor:
+        if name not in self.tensors:
+            if name not in self.stored:
+                raise CircuitError(f"nothing that can be a circuit gives the tensor `{name}`")
+            self.tensors[name] = self.constants.read(self.stored[name])
+        return self.tensors[name]
+
+    def _run(self, node: onnx.NodeProto) -> None:
+        inputs = [self._tensor(name) if name else None for name in node.input]
+        title = f"the {node.op_type} node `{node.name or node.output[0]}`"
+        try:
+            results = self._results(node, inputs)
+        except CircuitError as error:
+            message, _, fix, _ = error.problems[0]
+            raise CircuitError(f"cannot read {title}: {message}", fix=fix) from None
+        except _MALFORMED as error:
+            raise CircuitError(f"{title} is malformed: {str(error)[:200]}") from None
+        self.tensors.update(zip(node.output, results, strict=False))
+
+    def _results(self, node: onnx.NodeProto, inputs: list[Any]) -> Sequence[_Tensor]:
+        name = node.op_type
+        if any(isinstance(tensor, Classes) for tensor in inputs):
+            return [_relabelled(name, inputs)]
+        is_fixed = all(tensor is None or is_constant(tensor) for tensor in inputs)
+        if name in FOLDED and is_fixed:
+            return self.constants.compute(node, inputs)
+        if name in ("Shape", "Size"):
+            return self.constants.compute(node, [np.zeros(inputs[0].shape, np.int8)])
+        if name == "CastLike" and is_constant(inputs[0]):
+            return inputs[:1]
+        if name in MOVING:
+            return self._moved(node, inputs)
+        if name == "LogSoftmax" and not (self.argmax or self._only_reader(node, "ArgMax")):
+            raise CircuitError("no neuron gives a logarithm", fix="Give --argmax for the class.")
+        if name not in QUANTISERS and (is_fixed or name not in OPERATORS):
+            what = "constants alone" if is_fixed else "a value that depends on the inputs"
+            raise CircuitError(f"it is applied to {what}", fix=_WHAT_IS_READ)
+        attributes = {attribute.name: _value(attribute) for attribute in node.attribute}
+        # A QuantizeLinear of few bits is written as one of 8 bits, and then a Clip.
+        if name == "QuantizeLinear" and (clip := self._only_reader(node, "Clip")):
+            attributes["clip"] = [self._constant(bound).item() for bound in clip.input[1:]]
+            clip.op_type = "Identity"
+            del clip.input[1:]
+        result = (OPERATORS | QUANTISERS)[name](Call(name, attributes, self.network), *inputs)
+        if not isinstance(result, Classes):
+            self.constants.reserve(result.shape)
+        return [result]
+
+    def _constant(self, name: str) -> Any:
+        for node in self._nodes_for(name):
+            self._run(node)
+        return self._tensor(name)
+
+    def _only_reader(self, node: onnx.NodeProto, operator: str) -> onnx.NodeProto | None:
+        readers = self.readers.get(node.output[0], [])
+        is_output = any(output.name == node.output[0] for output in self.graph.output)
+        is_sole = len(readers) == 1 and readers[0].op_type == operator and not is_output
+        return readers[0] if is_sole else None
+
+    def _moved(self, node: onnx.NodeProto, inputs: list[Any]) -> list[Array]:
+        """onnx moves the places of the sums, and the sums follow."""
+        sums: list[Sum] = []
+        for position in range(len(inputs) if node.op_type == "Concat" else 1):
+            tensor = _as_sums(inputs[position])
+            inputs[position] = np.arange(len(sums), len(sums) + tensor.size).reshape(tensor.shape)
+            sums += tensor.flat
+        if not all(tensor is None or is_constant(tensor) for tensor in inputs):
+            raise CircuitError("its shape or indices depend on the inputs")
+        # A model that was exported for a fixed batch is read for one row of it.
+        if (
+            node.op_type == "Reshape"
+            and inputs[1][:1].tolist() == [self.batch]
+            and len(inputs[0]) == 1
+        ):
+            inputs[1] = np.array([1, *inputs[1][1:]])
+        results = self.constants.compute(node, inputs)
+        limits.check_size(sum(places.size for places in results))
+        return [each(sums.__getitem__, places) for places in results]
+
+
+def _shape(value: onnx.ValueInfoProto) -> list[int]:
+    """Only the first of several dimensions, which counts the rows of a batch, may be left open."""
+    shape = [dimension.dim_value for dimension in value.type.tensor_type.shape.dim]
+    if not value.type.tensor_type.HasField("shape") or min(shape[len(shape) > 1 :], default=1) < 1:
+        message = f"the input `{value.name}` has no fixed size"
+        raise CircuitError(message, fix="Export the model with only its batch size left open.")
+    return shape
+
+
+def _as_sums(tensor: Array) -> Array:
+    return (
+        each(lambda number: Sum({}, 1, number), numbers(tensor)) if is_constant(tensor) else tensor
+    )
+
+
+def _relabelled(operator: str, inputs: list[Any]) -> Classes:
+    if operator in _KEEPING_CLASSES and isinstance(inputs[0], Classes):
+        return inputs[0]
+    if operator in _LABELLING and isinstance(classes := inputs[1], Classes) and not classes.labels:
+        return classes._replace(labels=class_names(inputs[0].ravel().tolist()))
+    raise CircuitError("it computes with a class, which can only be an output")
+
+
+def _value(attribute: onnx.AttributeProto) -> Any:
+    value = onnx.helper.get_attribute_value(attribute)
+    if attribute.type in (attribute.FLOAT, attribute.FLOATS):
+        return as_held(np.asarray(value, np.float32))
+    if attribute.type == attribute.STRINGS:
+        return [text.decode() for text in value]
+    return value.decode() if attribute.type == attribute.STRING else value

@@ -1,0 +1,123 @@
+"""Exact weighted sums of signals: what a network computes between two activations.
+
+Scaling, batch normalisation and dense layers only change a sum, so they cost no neurons.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from gatesim.engine.numeric.signals import Array
+from gatesim.model import limits
+from gatesim.model.numbers import Number, as_integers, exact, simplest
+
+Bound = Number | float
+"""A number, or an infinity for no bound."""
+
+
+@dataclass(frozen=True)
+class Sum:
+    """`scale × Σ weight × signal + offset`, clipped to the range from `low` to `high`.
+
+    The weights are whole and apart from the scale, so that a quantised layer keeps its small ones.
+    A clip is only recorded, since a threshold that follows it needs no neuron for it.
+    """
+
+    weights: Mapping[int, int]
+    """By the number of the signal."""
+    scale: Number = 1
+    offset: Number = 0
+    low: Bound = -math.inf
+    high: Bound = math.inf
+
+    @property
+    def is_clipped(self) -> bool:
+        return self.low != -math.inf or self.high != math.inf
+
+    def unclipped(self) -> Sum:
+        return Sum(self.weights, self.scale, self.offset)
+
+    def clipped(self, low: Bound, high: Bound) -> Sum:
+        low, high = (min(max(bound, low), high) for bound in (self.low, self.high))
+        return replace(self, low=low, high=high)
+
+    def value(self, signals: Mapping[int, Number]) -> Number:
+        total = sum(weight * signals[signal] for signal, weight in self.weights.items())
+        return exact(min(max(self.scale * total + self.offset, self.low), self.high))
+
+    def __mul__(self, factor: Number) -> Sum:
+        if not factor:
+            return Sum(dict.fromkeys(self.weights, 0))
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Sum(self.weights, self.scale * factor, self.offset * factor, low, high)
+
+    def __add__(self, other: Sum | Number) -> Sum:
+        """Two sums can be added only if neither is clipped."""
+        if not isinstance(other, Sum):
+            bounds = self.low + other, self.high + other
+            return Sum(self.weights, self.scale, self.offset + other, *bounds)
+        (own, theirs), denominator = as_integers([self.scale, other.scale])
+        weights = {signal: own * weight for signal, weight in self.weights.items()}
+        for signal, weight in other.weights.items():
+            weights[signal] = weights.get(signal, 0) + theirs * weight
+        # Terms cancel in `x + (sign(x) - x)`, which is how a sign is usually trained.
+        weights = {signal: weight for signal, weight in weights.items() if weight}
+        return Sum(weights, Fraction(1, denominator), self.offset + other.offset)
+
+    def __sub__(self, other: Sum | Number) -> Sum:
+        return self + other * -1
+
+    def __radd__(self, other: Number) -> Sum:
+        return self + other
+
+    def __rsub__(self, other: Number) -> Sum:
+        return self * -1 + other
+
+    def __rmul__(self, factor: Number) -> Sum:
+        return self * factor
+
+
+def each(function: Callable[..., Any], *arrays: Any) -> Array:
+    """The function on each element, as an array of objects."""
+    return np.asarray(np.frompyfunc(function, len(arrays), 1)(*arrays), object)
+
+
+def exact_array(numbers: Array) -> Array:
+    """Each float as the decimal that it prints as."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    exacts = each(exact, distinct.astype(np.int64) if numbers.dtype == bool else distinct)
+    return np.asarray(exacts[places], object).reshape(numbers.shape)
+
+
+def product(sums: Sequence[Sum], matrix: Array) -> list[Sum]:
+    """A row of unclipped sums times a matrix of numbers."""
+    terms = sorted(
+        (signal, row, weight) for row, s in enumerate(sums) for signal, weight in s.weights.items()
+    )
+    limits.check_size(matrix.shape[1], len(terms) * matrix.shape[1])
+    distinct, places = np.unique(matrix, return_inverse=True)
+    wholes, denominator = as_integers(map(exact, distinct.tolist()))
+    whole = np.array(wholes, object)[places].reshape(matrix.shape)
+    scales, scale_denominator = as_integers(s.scale for s in sums)
+    offsets, offset_denominator = as_integers(s.offset for s in sums)
+    shifts = np.array(offsets, object) @ whole
+
+    factors = np.array([scales[row] * weight for _, row, weight in terms], object)
+    parts = whole[[row for _, row, _ in terms]] * factors[:, None]
+    signals, starts = np.unique([signal for signal, _, _ in terms], return_index=True)
+    columns = (np.add.reduceat(parts, starts) if terms else parts).T.tolist()
+    scale = simplest(Fraction(1, denominator * scale_denominator))
+    return [
+        Sum(
+            dict(zip(signals.tolist(), column, strict=True)),
+            scale,
+            simplest(Fraction(shift, denominator * offset_denominator)),
+        )
+        for column, shift in zip(columns, shifts, strict=True)
+    ]
