@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from gatesim.data.dataset import Dataset, read_dataset
 from gatesim.data.roles import Chosen, words_of
 from gatesim.data.sources import is_table
-from gatesim.data.spec import table_circuit
+from gatesim.data.truth_tables import table_circuit
 from gatesim.engine.numeric.columns import class_columns, evaluate_columns
 from gatesim.engine.numeric.signals import Array, Column
 from gatesim.engine.rows import bit_matrix

@@ -17,7 +17,6 @@ import numpy as np
 
 from gatesim.data.cells import EMPTY
 from gatesim.data.layout import ALIGNED, Layout, Row, find_layout, split_rows
-from gatesim.data.sources import JSON_TABLE
 from gatesim.data.spreadsheet import protect
 from gatesim.engine.numeric.signals import SHORT_DIGITS, Array
 from gatesim.formats.files import FilePath, read_file, read_stream
@@ -68,7 +67,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _first_sheet(text: str, name: str, wanted: Collection[str], of_bits: bool) -> Sheet:
-    lines = _lines(_json_as_csv(text, name) if JSON_TABLE.match(text) else text)
+    lines = _lines(_json_as_csv(text, name) if re.match(r'\s*\{\s*"', text) else text)
     layout = find_layout(lines, name, wanted, of_bits)
     first = layout.sample[0].line
     return Sheet(name, layout, lines[first - 1 :], first)

@@ -9,7 +9,7 @@ from gatesim.formats.registry import READERS, CircuitLike, as_circuit
 from gatesim.formats.text import decode
 from gatesim.model.circuit import Circuit
 
-JSON_TABLE = re.compile(r'\s*\{.*?"rows"\s*:\s*\[\s*[\[\]]', re.DOTALL)
+_JSON_TABLE = re.compile(r'\s*\{.*?"rows"\s*:\s*\[\s*[\[\]]', re.DOTALL)
 
 
 def is_table(source: FilePath, bare: bool = False) -> bool:
@@ -19,14 +19,14 @@ def is_table(source: FilePath, bare: bool = False) -> bool:
     """
     suffix = Path(source).suffix.lower()
     if suffix == ".json":
-        return bool(JSON_TABLE.match(decode(read_file(source), os.fspath(source))))
+        return bool(_JSON_TABLE.match(decode(read_file(source), os.fspath(source))))
     return suffix not in (*READERS, ".v", ".sv") if suffix else bare and os.path.exists(source)
 
 
 def as_spec(source: CircuitLike) -> Circuit:
     """As `as_circuit`, but a path may also name a truth table, whose reader is slow to import."""
     if isinstance(source, str | os.PathLike) and is_table(source):
-        from gatesim.data.spec import load_spec
+        from gatesim.data.truth_tables import read_truth_table
 
-        return load_spec(source)
+        return read_truth_table(source, (), (), None, False)
     return as_circuit(source)

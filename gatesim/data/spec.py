@@ -1,172 +1,34 @@
-"""A specification: any circuit, or a truth table, whose unstated rows are free."""
+"""A specification: any circuit, or a truth table."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from pathlib import Path
-from typing import Any
+import os
+from collections.abc import Sequence
 
-from gatesim.data.cells import as_bits
-from gatesim.data.columns import Column
-from gatesim.data.header import Header
-from gatesim.data.long_tables import diagram_neurons, whole_tables
-from gatesim.data.roles import Chosen, Job, Roles, by_row, choose_columns
-from gatesim.data.sheet import read_sheet
 from gatesim.data.sources import is_table
-from gatesim.formats.files import FilePath
-from gatesim.formats.naming import Names
-from gatesim.formats.netlists.readers.covers import Literal, cover_neurons, first_conflict
-from gatesim.formats.registry import load
-from gatesim.model.builder import Builder
+from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, Problem
-from gatesim.model.memory import collector_paused
-from gatesim.model.neuron import Neuron
-from gatesim.model.numbers import simplest
-
-_FEW_ROWS = 64
-_LEVEL = {"0": "low", "1": "high"}
+from gatesim.model.errors import CircuitError
 
 
 def load_spec(
-    source: FilePath,
+    source: CircuitLike,
     *,
-    inputs: Chosen = (),
-    targets: Chosen = (),
+    inputs: str | int | Sequence[str | int] = (),
+    targets: str | int | Sequence[str | int] = (),
     like: Circuit | None = None,
     by_position: bool = False,
-    **reading: Any,
 ) -> Circuit:
-    """Read a circuit, a netlist or a truth table. The rows that are free are in `.dont_care`.
+    """A circuit, a netlist or a truth table. The rows that are free are in `.dont_care`.
 
     `inputs` and `targets` choose a table's columns, and `like` is the circuit to be checked against
-    it, perhaps `by_position`. `reading` has the keywords of `load`.
+    it, perhaps `by_position`.
     """
-    if not is_table(source):
-        if inputs or targets:
-            message = f"--inputs and --target choose columns of a table, and {source} is not one"
-            raise CircuitError(message)
-        return load(source, **reading)
-    with collector_paused():
-        sheet = read_sheet(source, like.inputs if like else (), of_bits=True)
-        header = Header(sheet, like, of_bits=True)
-        job: Job = "check" if like else "synth"
-        roles = choose_columns(header, job, inputs, targets, like, by_position)
-        return table_circuit(header, roles)
+    if isinstance(source, str | os.PathLike) and is_table(source):
+        from gatesim.data.truth_tables import read_truth_table  # It is slow to import.
 
-
-def table_circuit(header: Header, roles: Roles) -> Circuit:
-    """The circuit that has these columns as its truth table."""
-    rows = _Rows(header, roles)
-    rows.check_consistent()
-    return rows.circuit(Path(header.sheet.name).stem)
-
-
-class _Rows:
-    """A truth table's cells. A signal has a string with a `0`, `1` or `-` for each row."""
-
-    def __init__(self, header: Header, roles: Roles) -> None:
-        self.header, self.roles = header, roles
-        self.inputs = {column.name: _bits(column) for column in roles.inputs}
-        self.outputs = {column.name: _bits(column) for column in roles.outputs}
-        self.bipolar = {c.name for c in (*roles.inputs, *roles.outputs) if "n" in c.marks}
-        self.cubes = by_row(list(self.inputs.values())) or [""] * len(header.sheet)
-
-    def check_consistent(self) -> None:
-        cubes, given = self.cubes, {column.name: column for column in self.roles.inputs}
-        for column in self.roles.outputs:
-            if column.name in given and self.inputs[column.name] != self.outputs[column.name]:
-                raise self.header.twice(given[column.name], column)
-        if not any("-" in bits for bits in self.inputs.values()) and len(set(cubes)) == len(cubes):
-            return
-        if found := first_conflict(cubes, by_row(list(self.outputs.values()))):
-            first, second, output = found
-            column = self.roles.outputs[output]
-            name, bits, earlier = column.name, self.outputs[column.name], column.place(first)
-            problem = Problem(
-                f"this row contradicts line {earlier.line}: `{name}` is {_LEVEL[bits[second]]} "
-                "here for the same inputs",
-                column.place(second),
-                f"Correct one of the two rows or, if `{name}` is an input, give --inputs.",
-                ((f"`{name}` is {_LEVEL[bits[first]]} here", earlier),),
-            )
-            raise CircuitError.of([problem])
-
-    def circuit(self, name: str) -> Circuit:
-        inputs, cubes = list(self.inputs), self.cubes
-        own = {output: bits for output, bits in self.outputs.items() if output not in self.inputs}
-        new_name = partial(Names([*inputs, *own]).part_of, "rows")
-        tables = whole_tables(cubes, own) if own and len(cubes) > _FEW_ROWS else None
-        if tables is None:
-            high = _covers(inputs, cubes, own, "1", new_name)
-            complete = len({cube for cube in cubes if "-" not in cube}) >> len(inputs)
-            some_free = not complete or any("-" in bits for bits in own.values())
-            free = _covers(inputs, cubes, own, "01", new_name, invert=True) if some_free else []
-        else:
-            high = diagram_neurons(inputs, tables, b"1", new_name)
-            some_free = any(b"-" in table for table in tables.values())
-            free = diagram_neurons(inputs, tables, b"-", new_name) if some_free else []
-        builder = self._builder(name, high, self.outputs, self.bipolar)
-        for bus, members in self._buses().items():
-            builder.add_bus(bus, members)
-        if free:
-            builder.dont_care = self._builder(name, free, own, self.bipolar - set(own)).build()
-        return builder.build()
-
-    def _builder(
-        self, name: str, neurons: Iterable[Neuron], outputs: Iterable[str], bipolar: set[str]
-    ) -> Builder:
-        builder = Builder(name)
-        for signal in self.inputs:
-            builder.add_input(signal, "bipolar" if signal in bipolar else "bit")
-        for neuron in neurons:
-            builder.add_neuron(_with_bipolar(neuron, bipolar) if bipolar else neuron)
-        for output in outputs:
-            builder.add_output(output)
-        return builder
-
-    def _buses(self) -> dict[str, list[str]]:
-        """The columns that hold several bits, where all of those are taken."""
-        columns: dict[str, list[Column]] = {}
-        for column in (*self.roles.inputs, *self.roles.outputs):
-            if column.bus and column.bus not in self.inputs and column.bus not in self.outputs:
-                columns.setdefault(column.bus, []).append(column)
-        return {
-            bus: [column.name for column in sorted(bits, key=lambda column: column.bit)]
-            for bus, bits in columns.items()
-            if len(bits) == bits[0].bits
-        }
-
-
-def _bits(column: Column) -> str:
-    marks = column.checked_marks()
-    if "0" in marks and "n" in marks:
+        return read_truth_table(source, inputs, targets, like, by_position)
+    if inputs or targets:
+        name = source.name if isinstance(source, Circuit) else source
         raise CircuitError(
-            f"{column.title} has both 0 and -1",
-            column.place(max(marks.index("0"), marks.index("n"))),
-            "Use 0 and 1, or -1 and 1. Write - where the value does not matter.",
+            f"--inputs and --target choose columns of a table, and {name} is not one"
         )
-    return as_bits(marks)
-
-
-def _covers(
-    inputs: Sequence[str],
-    cubes: Sequence[str],
-    outputs: Mapping[str, str],
-    marks: str,
-    new_name: Callable[[], str],
-    invert: bool = False,
-) -> list[Neuron]:
-    """For each output, the cover of the rows on which it has one of the marks."""
-    made: dict[str, Literal] = {}
-    neurons = []
-    for name, bits in outputs.items():
-        cover = [cube for cube, mark in zip(cubes, bits, strict=True) if mark in marks]
-        neurons += cover_neurons(name, inputs, cover, new_name, invert, made)
-    return neurons
-
-
-def _with_bipolar(neuron: Neuron, bipolar: set[str]) -> Neuron:
-    """The same rule when some signals are -1/+1. Such a signal s is the bit (s + 1) / 2."""
-    weights = {s: w if s in bipolar else 2 * w for s, w in neuron.weights.items()}
-    bias = simplest(2 * neuron.bias) + sum(w for s, w in weights.items() if s in bipolar)
-    return Neuron(neuron.name, weights, bias, "sign" if neuron.name in bipolar else "step")
+    return as_circuit(source)
