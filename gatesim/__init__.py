@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from gatesim.analysis.info import analyze as analyze
     from gatesim.checking.check import check as check
     from gatesim.diagrams.diagram import draw as draw
+    from gatesim.formats.networks.layers import from_layers as from_layers
+    from gatesim.formats.networks.layers import from_sklearn as from_sklearn
     from gatesim.formats.registry import dumps as dumps
     from gatesim.formats.registry import load as load
     from gatesim.formats.registry import loads as loads
@@ -36,7 +38,9 @@ _HOMES = {
     "evaluate": "tables.evaluation",
     "explain": "tables.evaluation",
     "from_formula": "model.formulas.definitions",
+    "from_layers": "formats.networks.layers",
     "from_networkx": "model.editing",
+    "from_sklearn": "formats.networks.layers",
     "load": "formats.registry",
     "loads": "formats.registry",
     "plot": "plots.plot",
