@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from gatesim.analysis.info import analyze as analyze
     from gatesim.checking.check import check as check
     from gatesim.diagrams.diagram import draw as draw
+    from gatesim.diagrams.karnaugh.kmap import kmap as kmap
     from gatesim.formats.networks.layers import from_layers as from_layers
     from gatesim.formats.networks.layers import from_sklearn as from_sklearn
     from gatesim.formats.registry import dumps as dumps
     from gatesim.formats.registry import load as load
     from gatesim.formats.registry import loads as loads
     from gatesim.formats.registry import save as save
+    from gatesim.minimization.minimize import minimize as minimize
     from gatesim.model.circuit import Circuit as Circuit
     from gatesim.model.editing import from_networkx as from_networkx
     from gatesim.model.errors import CircuitError as CircuitError
@@ -41,8 +43,10 @@ _HOMES = {
     "from_layers": "formats.networks.layers",
     "from_networkx": "model.editing",
     "from_sklearn": "formats.networks.layers",
+    "kmap": "diagrams.karnaugh.kmap",
     "load": "formats.registry",
     "loads": "formats.registry",
+    "minimize": "minimization.minimize",
     "plot": "plots.plot",
     "predict": "tables.evaluation",
     "save": "formats.registry",

@@ -18,6 +18,8 @@ COMMANDS = (
     "run",
     "check",
     "info",
+    "formula",
+    "kmap",
     "train",
     "plot",
     "synth",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gatesim.diagrams import DIAGRAM_FORMATS, HIDEABLE, STYLES
-from gatesim.diagrams.cones import cone_outputs
 from gatesim.diagrams.dot import dot_source
 from gatesim.diagrams.picture import compose, composer, picture_of
 from gatesim.diagrams.render.marks import Picture
@@ -19,6 +18,7 @@ from gatesim.formats.suffixes import format_of
 from gatesim.model import limits
 from gatesim.model.assignments import all_inputs, some_inputs
 from gatesim.model.circuit import Circuit
+from gatesim.model.cones import cone_outputs
 from gatesim.model.editing import from_networkx
 from gatesim.model.errors import CircuitError, check_choice
 from gatesim.model.memory import collector_paused

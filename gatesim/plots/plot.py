@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from gatesim.data.labelled_rows import Data, read_rows
 from gatesim.data.roles import Chosen
 from gatesim.data.targets import answers, match_targets
-from gatesim.diagrams.cones import cone_outputs
 from gatesim.formats.registry import CircuitLike, as_circuit
+from gatesim.model.cones import cone_outputs
 from gatesim.model.errors import CircuitError, check_choice
 from gatesim.plots.figure import PALETTES, Plot, settle, styled
 from gatesim.plots.plane import plane_of

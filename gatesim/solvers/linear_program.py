@@ -56,29 +56,25 @@ class LinearProgram:
         whole = np.full(count, highspy.HighsVarType.kInteger.value, np.uint8)
         self._highs.changeColsIntegrality(count, np.arange(count, dtype=np.int32), whole)
 
-    def solve(
-        self, seconds: float = math.inf, nodes: int | None = None, start: ArrayLike | None = None
-    ) -> Floats | None:
+    def confine(self, lower: Floats, upper: Floats) -> None:
+        """Give every variable new bounds. The next `solve` goes on from the last solution."""
+        self._highs.changeColsBounds(
+            len(lower), np.arange(len(lower), dtype=np.int32), lower, upper
+        )
+
+    def solve(self, seconds: float = math.inf, nodes: int | None = None) -> Floats | None:
         """The best values of the variables, or None if HiGHS proves none best, for any reason.
 
-        A search for whole values begins from `start`, and ends after so many seconds or nodes.
+        It gives up after so many seconds or, in a search for whole values, so many nodes.
         """
         if self._whole:
             self._set(time_limit=float(seconds), mip_max_nodes=nodes or highspy.kHighsIInf)
-            if start is not None:
-                values = np.asarray(start, float)
-                self._highs.setSolution(len(values), np.arange(len(values), dtype=np.int32), values)
             self._run_interruptibly()
         else:
+            self._set(time_limit=self._highs.getRunTime() + seconds)  # This clock is never reset.
             self._highs.run()
         optimal = self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
         return np.array(self._highs.getSolution().col_value) if optimal else None
-
-    def best_found(self) -> Floats | None:
-        """After `solve`, the best values that meet the constraints, whether proved best or not."""
-        if self._highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
-            return None
-        return np.array(self._highs.getSolution().col_value)
 
     def is_infeasible(self) -> bool:
         """Whether `solve` found that there are no values, rather than giving up."""

@@ -1,4 +1,4 @@
-"""What `--cone` names, in a diagram and in a plot."""
+"""What `--cone` names, in every command that has it."""
 
 from collections.abc import Iterable
 

@@ -1,0 +1,91 @@
+"""`gatesim formula`."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from gatesim.cli import options
+from gatesim.cli.output import choose_format, emit, emit_circuit, progress_bar
+from gatesim.minimization.answers import DEFAULT_SECONDS
+from gatesim.minimization.minimize import FORMS, minimize
+from gatesim.minimization.notation import NOTATIONS
+
+_FORMATS = ("text", "json", "latex", *options.CIRCUIT_FORMATS)
+
+
+@click.command("formula")
+@options.circuit_argument
+@click.option(
+    "--form",
+    type=click.Choice(FORMS, case_sensitive=False),
+    help="By default a named gate if there is one, or else sop, the minimal sum of products.",
+)
+@click.option(
+    "--notation",
+    type=click.Choice(NOTATIONS, case_sensitive=False),
+    help="`a and not b`, AB' or LaTeX. By default words, or algebra if the circuit is so written.",
+)
+@click.option(
+    "--cone", multiple=True, metavar="NAME", help="Only this output, bus or neuron. Repeatable."
+)
+@options.set_option
+@options.inputs_option
+@options.target_option
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    default=DEFAULT_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="Time for the search for a minimum. After it comes the best formula so far.",
+)
+@options.format_option(_FORMATS)
+@options.output_option("Write to this file. With .yaml, it is a circuit of the formulas.")
+def command(
+    source: str | None,
+    formula: str | None,
+    reading: options.Reading,
+    form: str | None,
+    notation: str | None,
+    cone: tuple[str, ...],
+    settings: dict[str, str],
+    inputs: tuple[str, ...],
+    target: tuple[str, ...],
+    timeout: float,
+    format_: str | None,
+    output: str | None,
+) -> None:
+    """Say what each output computes, as a shortest formula.
+
+    CIRCUIT may also be a truth table. Don't-cares are used. Each formula is proved equal to its
+    output, and is proved minimal too unless a note says otherwise.
+
+    \b
+    Examples:
+      gatesim formula full_adder
+      gatesim formula -e "F(A,B,C,D) = m(1,3,7,11,15) + d(0,2,5)" --form pos
+      gatesim formula xor --form nand -o nands.yaml
+    """
+    format_ = choose_format(format_, output, _FORMATS)
+    if format_ == "latex" and notation not in (None, "latex"):
+        raise click.UsageError(f"A LaTeX file cannot have --notation {notation}.")
+    circuit = options.open_spec(source, formula, reading, inputs, target)
+    with progress_bar("Minimising") as progress:
+        formulas = minimize(
+            circuit,
+            settings,
+            form=form,
+            notation="latex" if format_ == "latex" else notation,
+            cone=cone,
+            timeout=timeout,
+            progress=progress,
+        )
+    if format_ in options.CIRCUIT_FORMATS:
+        emit_circuit(formulas.circuit, format_, output)
+    elif format_ == "json":
+        records = {name: asdict(result) for name, result in formulas.items()}
+        emit([f"{json.dumps(records, ensure_ascii=False, indent=2)}\n".encode()], output)
+    else:
+        line = "${}$\\par\n" if format_ == "latex" else "{}\n"
+        emit([line.format(result.line).encode() for result in formulas.values()], output)

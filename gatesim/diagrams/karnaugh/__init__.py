@@ -1,0 +1,1 @@
+"""Karnaugh maps, as text and as figures."""
