@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gatesim.formats.networks.layers import from_layers as from_layers
     from gatesim.formats.networks.layers import from_sklearn as from_sklearn
     from gatesim.formats.registry import dumps as dumps
+    from gatesim.formats.registry import from_dict as from_dict
     from gatesim.formats.registry import load as load
     from gatesim.formats.registry import loads as loads
     from gatesim.formats.registry import save as save
@@ -39,6 +40,7 @@ _HOMES = {
     "dumps": "formats.registry",
     "evaluate": "tables.evaluation",
     "explain": "tables.evaluation",
+    "from_dict": "formats.registry",
     "from_formula": "model.formulas.definitions",
     "from_layers": "formats.networks.layers",
     "from_networkx": "model.editing",

@@ -37,7 +37,7 @@ def test_a_circuit_may_be_a_name_or_a_path(name):
 
 
 def test_a_result_in_place_of_its_circuit():
-    with pytest.raises(TypeError, match=r"not Training\. Pass its `\.circuit`"):
+    with pytest.raises(TypeError, match=r"not Training\s+Pass its `\.circuit`"):
         gatesim.save(gatesim.train("and"), "and.yaml")
 
 

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
@@ -18,6 +19,7 @@ from gatesim.formats.files import read_stream
 from gatesim.formats.networks.argmax import with_argmax
 from gatesim.formats.registry import WRITERS, load, loads
 from gatesim.formats.suffixes import format_named
+from gatesim.formats.yaml.parameters import check_parameters, whole_numbers
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.neuron import INPUT_KINDS
@@ -67,6 +69,7 @@ drop_missing_option = click.option(
 class Reading(TypedDict, total=False):
     """How to read a circuit: the keywords of `load`."""
 
+    params: dict[str, int]
     cut_latches: bool
     input_kind: str
     argmax: bool
@@ -75,6 +78,14 @@ class Reading(TypedDict, total=False):
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds `reading`, to be passed to `open_circuit`."""
 
+    @click.option(
+        "--param",
+        "params",
+        multiple=True,
+        metavar="NAME=NUMBER",
+        callback=lambda ctx, param, words: whole_numbers(_parse_settings(words)),
+        help="Set one of a circuit's `params`, as in n=16. Repeatable.",
+    )
     @click.option(
         "--cut-latches",
         is_flag=True,
@@ -99,10 +110,38 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def reading_words(reading: Reading) -> list[str]:
     """The options that make another command read a circuit in the same way."""
-    words = ["--cut-latches"] if reading.get("cut_latches") else []
+    words = [f"--param={name}={value}" for name, value in reading.get("params", {}).items()]
+    words += ["--cut-latches"] if reading.get("cut_latches") else []
     if (input_kind := reading.get("input_kind", "real")) != "real":
         words += ["--input-kind", input_kind]
     return [*words, "--argmax"] if reading.get("argmax") else words
+
+
+def reading_for(source: str | None, reading: Reading) -> Reading:
+    """Without the parameters that only another circuit on the command line has."""
+    params = reading.get("params")
+    if not params or not (others := [word for word in _circuit_words() if word != source]):
+        return reading
+    theirs = set(params) - set(_parameter_names(source))
+    theirs = {name for name in theirs if any(name in _parameter_names(word) for word in others)}
+    return {**reading, "params": {name: params[name] for name in params if name not in theirs}}
+
+
+def _circuit_words() -> Iterator[str]:
+    """Each word of the running command that may name a circuit."""
+    context = click.get_current_context(silent=True)
+    given = context.params if context else {}
+    words = [given.get(key) for key in ("against", "source", "circuit", "data", "test")]
+    for word in filter(None, [*words, *given.get("sources", ())]):
+        yield from file_names(word)
+
+
+def _parameter_names(word: str | None) -> list[str]:
+    from gatesim.formats.yaml.library import parameters_of
+
+    with suppress(CircuitError):  # It is reported when the circuit is read.
+        return parameters_of(with_home(word)) if word else []
+    return []
 
 
 def circuit_argument(command: Callable[..., None]) -> Callable[..., None]:
@@ -170,12 +209,15 @@ def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> 
         raise click.UsageError(
             "Give one circuit: a file, a bundled name such as xor, or -e FORMULA."
         )
+    reading = reading_for(source, reading)
     if source is None:
         from gatesim.model.formulas.definitions import from_formula
 
+        check_parameters("formula", reading.get("params", {}), ())
         return from_formula(str(formula))
     if source == "-":
-        circuit = loads(read_stream(sys.stdin.buffer, "standard input"), name="<stdin>")
+        text = read_stream(sys.stdin.buffer, "standard input")
+        circuit = loads(text, params=reading.get("params"), name="<stdin>")
         return with_argmax(circuit) if reading.get("argmax") else circuit
     return load(with_home(source), **reading)
 

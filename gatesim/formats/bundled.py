@@ -28,7 +28,7 @@ def standalone_text(name: str) -> str:
     """
     text, needed = bundled_path(name).read_text("utf-8"), [name]
     for user in needed:
-        for use in re.findall(r"\{use: (\w+)", bundled_path(user).read_text("utf-8")):
+        for use in re.findall(r"\buse: (\w+)", bundled_path(user).read_text("utf-8")):
             if use in bundled_names() and use not in needed:
                 needed.append(use)
     if needed[1:] and "\ncircuits:\n" not in text:  # Where there is one, it is the last section.

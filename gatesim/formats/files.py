@@ -30,10 +30,14 @@ def recording_reads() -> Iterator[dict[str, bool]]:
         _files_read.reset(token)
 
 
-def open_file(path: FilePath, *, circuit: bool = False) -> BinaryIO:
-    """Every file of the user's is opened here, so that `recording_reads` sees it."""
+def record_read(path: FilePath, *, circuit: bool = False) -> None:
     if (paths := _files_read.get()) is not None:
         paths[os.path.abspath(path)] = circuit
+
+
+def open_file(path: FilePath, *, circuit: bool = False) -> BinaryIO:
+    """Every file of the user's is opened here, so that `recording_reads` sees it."""
+    record_read(path, circuit=circuit)
     try:
         return open(path, "rb")
     except OSError as error:

@@ -5,11 +5,12 @@ A format is a module with one or both of
     read(data: bytes, path: str, cut_latches: bool) -> Circuit
     write(circuit: Circuit, suffix: str) -> bytes
 
-and is imported only when it is used. The ONNX reader has options of its own.
+and is imported only when it is used. The YAML and ONNX readers have options of their own.
 """
 
 import os
 import warnings
+from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,13 +18,16 @@ from pathlib import Path
 from gatesim.formats.bundled import bundled_names, bundled_path
 from gatesim.formats.files import FilePath, read_file, write_file
 from gatesim.formats.networks.argmax import with_argmax
+from gatesim.formats.yaml.parameters import check_parameters, whole_numbers
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, Note, check_choice
+from gatesim.model.errors import CircuitError, Note, WrongType, check_choice, wrong_type
 from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import INPUT_KINDS
 
 CircuitLike = Circuit | FilePath
 """A circuit, or what `load` takes."""
+Params = Mapping[str, int]
+"""Values for the `params` of a circuit file."""
 
 READERS = {
     ".yaml": "yaml.reader",
@@ -62,7 +66,12 @@ _NOT_CIRCUITS = {
 
 
 def load(
-    source: FilePath, *, cut_latches: bool = False, input_kind: str = "real", argmax: bool = False
+    source: FilePath,
+    *,
+    params: Params | None = None,
+    cut_latches: bool = False,
+    input_kind: str = "real",
+    argmax: bool = False,
 ) -> Circuit:
     """Read a YAML file, a netlist, a network, or a bundled circuit (a word with no extension).
 
@@ -70,9 +79,7 @@ def load(
     layer an argmax layer.
     """
     check_choice("input kind", input_kind, INPUT_KINDS)
-    path = os.fspath(source)
-    if isinstance(source, str) and not Path(path).suffix and Path(path).name == path:
-        path = str(bundled_path(path))
+    path = path_of(source)
     suffix = Path(path).suffix.lower() or ".yaml"
     if suffix not in READERS:
         unknown = f"`{suffix}` is not a circuit format", f"The formats are {', '.join(READERS)}."
@@ -82,30 +89,54 @@ def load(
         fix = f"For the bundled circuit, write `{Path(path).stem}` with no extension."
         raise CircuitError(f"cannot read {path}: there is no such file", fix=fix)
     data = read_file(path, circuit=True)
-    if suffix == ".onnx":
-        return _read_network(data, path, input_kind, argmax)
-    circuit = _read(suffix, data, path, cut_latches)
+    if READERS[suffix] == READERS[".yaml"]:
+        circuit = _read(suffix, data, path, whole_numbers(params))
+    else:
+        check_parameters(Path(path).stem, whole_numbers(params), ())
+        if suffix == ".onnx":
+            return _read_network(data, path, input_kind, argmax)
+        circuit = _read(suffix, data, path, cut_latches)
     return with_argmax(circuit) if argmax else circuit
+
+
+def path_of(source: FilePath) -> str:
+    if not isinstance(source, str | os.PathLike):
+        raise wrong_type("a path or a bundled name", source)
+    path = os.fspath(source)
+    is_word = isinstance(source, str) and not Path(path).suffix and Path(path).name == path
+    return str(bundled_path(path)) if is_word else path
 
 
 def as_circuit(source: CircuitLike) -> Circuit:
     if isinstance(source, Circuit):
         return source
     if not isinstance(source, str | os.PathLike):
-        found = type(source).__name__
-        fix = " Pass its `.circuit`." if hasattr(source, "circuit") else ""
-        raise TypeError(f"expected a Circuit, a path or a bundled name, not {found}.{fix}")
+        raise wrong_type("a Circuit, a path or a bundled name", source)
     return load(source)
 
 
-def loads(text: str | bytes, *, name: str = "<text>") -> Circuit:
+def loads(text: str | bytes, *, params: Params | None = None, name: str = "<text>") -> Circuit:
     """Read a circuit from YAML text. `name` stands for the file in errors."""
+    if not isinstance(text, str | bytes):
+        raise wrong_type("YAML text", text)
     data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
-    return _read(".yaml", data, name, False)
+    return _read(".yaml", data, name, whole_numbers(params))
+
+
+def from_dict(data: Mapping[str, object], *, params: Params | None = None) -> Circuit:
+    """Read a circuit from the structure of a circuit file, as dicts, lists, text and numbers."""
+    if not isinstance(data, Mapping):
+        raise wrong_type("a dict", data)
+    from gatesim.formats.yaml.from_data import file_text
+
+    return loads(file_text(data), params=params, name="<dict>")
 
 
 def save(circuit: CircuitLike, path: FilePath) -> None:
     """Write a circuit, in the format that the extension names."""
+    if not isinstance(path, str | os.PathLike):
+        message = f"expected a path to save to, not {type(path).__name__}"
+        raise WrongType(message, fix="Write `save(circuit, path)`. For the text, use `dumps`.")
     write_file(path, encode(as_circuit(circuit), Path(path).suffix))
 
 
@@ -128,10 +159,10 @@ def encode(circuit: Circuit, suffix: str) -> bytes:
     return data
 
 
-def _read(suffix: str, data: bytes, path: str, cut_latches: bool) -> Circuit:
+def _read(suffix: str, data: bytes, path: str, option: bool | Params) -> Circuit:
     reader = import_module(f"gatesim.formats.{READERS[suffix]}")
     with collector_paused():
-        circuit: Circuit = reader.read(data, path, cut_latches)
+        circuit: Circuit = reader.read(data, path, option)
     return circuit
 
 

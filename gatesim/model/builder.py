@@ -10,10 +10,11 @@ from gatesim.model.formulas.neurons import FormulaNeurons
 from gatesim.model.formulas.parser import parse_node
 from gatesim.model.formulas.terms import Scope, Term, names_in, names_read_as_bits
 from gatesim.model.graph import frozen_graph
-from gatesim.model.interface import check_expect, resolve_buses, resolve_outputs
+from gatesim.model.interface import check_expect, check_port_order, resolve_buses, resolve_outputs
 from gatesim.model.memory import collector_paused
 from gatesim.model.namespace import Namespace
 from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LAYER_ACTIVATIONS, LEVELS, Neuron
+from gatesim.model.numbers import Number
 from gatesim.model.ordering import dependency_order
 from gatesim.model.parts import (
     instance_neurons,
@@ -52,12 +53,14 @@ class Builder(Namespace):
         super().__init__()
         self.name, self.description, self.written = name, description, written
         self.dont_care: Circuit | None = None
+        self.ranges: dict[str, tuple[Number, Number]] = {}
         self.mentions: dict[tuple[str, str], Place] = {}
         """Optional: where a node names a signal, to place an error more closely."""
         self._nodes: dict[str, _Node] = {}
         self._outputs: dict[str, tuple[str, Place | None]] | None = None
         self._expect: dict[str, tuple[str, Place | None]] = {}
         self._classes: dict[str, tuple[str, ...]] = {}
+        self._port_order: tuple[Sequence[str], Place | None] = (), None
         self._node_count = self._edge_count = 0
         self._parts: dict[str, Part] = {}
 
@@ -148,6 +151,10 @@ class Builder(Namespace):
             self.report_twice(f"the `expect` of `{target}`", at, self._expect[target][1])
         self._expect[target] = (text, at)
 
+    def order_ports(self, names: Sequence[str], at: Place | None = None) -> None:
+        """List every input and output, if a Verilog module should not have its inputs first."""
+        self._port_order = names, at
+
     def name_classes(self, node: str, classes: Sequence[str]) -> None:
         """Name the classes of a softmax or argmax layer, or the low and high of one neuron."""
         self._classes[node] = tuple(classes)
@@ -163,6 +170,7 @@ class Builder(Namespace):
                 outputs = resolve_outputs(self, self._outputs)
             buses = resolve_buses(self, outputs)
             check_expect(self, self._expect, outputs, buses)
+            check_port_order(self, outputs, *self._port_order)
             self._check_classes()
             self.raise_problems()
             graph = frozen_graph(
@@ -174,6 +182,8 @@ class Builder(Namespace):
                 buses=buses,
                 expect={target: text.strip() for target, (text, _) in self._expect.items()},
                 classes=self._classes,
+                ranges=self.ranges,
+                port_order=tuple(self._port_order[0]),
                 parts=self._parts,
                 dont_care=self.dont_care or self._listed_dont_cares(outputs),
                 places=self._written_places(),
@@ -341,7 +351,7 @@ class Builder(Namespace):
                 places |= {f"{name}.{inner}": at for inner, at in node.circuit.places.items()}
             elif node and _has_written_weights(node) and (at := self.declared[name]):
                 names = [unit.name for unit in node] if isinstance(node, list) else [name]
-                places |= dict.fromkeys(names, at)
+                places |= dict.fromkeys(names, at.in_source())
         return places
 
     # Outputs and classes

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any, NamedTuple, cast
 
 import networkx as nx
@@ -12,6 +13,10 @@ import networkx as nx
 from gatesim.model.errors import CircuitError, Place, suggestion
 from gatesim.model.graph import Graph, ReadOnlyDict, raw_tables
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron
+from gatesim.model.numbers import Number
+
+_LARGEST_SHOWN = 1_000
+"""Nodes and edges. A notebook draws unasked, so it should take no more than a moment."""
 
 
 class Formula(NamedTuple):
@@ -99,6 +104,16 @@ class Circuit:
     def classes(self) -> Mapping[str, tuple[str, ...]]:
         """The class names given to softmax and argmax layers and to single neurons."""
         return cast(Mapping[str, tuple[str, ...]], self.graph.graph["classes"])
+
+    @property
+    def ranges(self) -> Mapping[str, tuple[Number, Number]]:
+        """The least and greatest usual values of real inputs. They only guide plots."""
+        return cast(Mapping[str, tuple[Number, Number]], self.graph.graph["ranges"])
+
+    @property
+    def port_order(self) -> tuple[str, ...]:
+        """All ports in the order of a Verilog module, or none if the inputs simply come first."""
+        return cast(tuple[str, ...], self.graph.graph["port_order"])
 
     @property
     def parts(self) -> Mapping[str, Part]:
@@ -251,6 +266,13 @@ class Circuit:
             level = list({id(p.circuit): p.circuit for p in parts if type(p) is Instance}.values())
             inner = level + inner
         return _restored, (inner, self.graph)
+
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows the diagram; or `repr`, if the circuit is too large for a quick one."""
+        if len(self.graph) + self.graph.number_of_edges() > _LARGEST_SHOWN:
+            return None
+        # By its public name, since the model imports none of the packages above it.
+        return cast(str, import_module("gatesim").draw(self)._repr_svg_())
 
     def __repr__(self) -> str:
         sizes = len(self.inputs), len(self.neuron_names), len(self.outputs)

@@ -9,7 +9,7 @@ import networkx as nx
 
 from gatesim.model.builder import Builder, is_layer
 from gatesim.model.circuit import Circuit, Formula, Instance, Part
-from gatesim.model.errors import CircuitError
+from gatesim.model.errors import CircuitError, wrong_type
 from gatesim.model.formulas.neurons import FormulaNeurons
 from gatesim.model.formulas.parser import parse_node
 from gatesim.model.formulas.terms import Scope, names_in, names_read_as_bits
@@ -25,6 +25,8 @@ def from_networkx(graph: nx.DiGraph[Any]) -> Circuit:
     Every edge needs a `weight`. A node with no edges in, no `bias` and no `activation` is an
     input. Without `graph.graph["outputs"]`, the outputs are the neurons that nothing reads.
     """
+    if not isinstance(graph, nx.Graph):
+        raise wrong_type("a networkx DiGraph", graph)
     if not isinstance(graph, nx.DiGraph) or graph.is_multigraph():
         raise CircuitError(f"a circuit is a networkx DiGraph, not a {type(graph).__name__}")
     if len({str(node) for node in graph}) < len(graph):
@@ -77,6 +79,9 @@ def _assemble(
     builder.dont_care = whole.get("dont_care")
     for name, kind in kinds.items():
         builder.add_input(name, kind)
+    for name, (low, high) in whole.get("ranges", {}).items():
+        if kinds.get(str(name)) == "real":
+            builder.ranges[str(name)] = min(exact(low), exact(high)), max(exact(low), exact(high))
     _add_neurons(builder, list(neurons))
     if (outputs := whole.get("outputs")) is not None:
         builder.state_outputs()
@@ -84,6 +89,8 @@ def _assemble(
             builder.add_output(
                 str(name), str(outputs[name] if isinstance(outputs, Mapping) else name)
             )
+        if set(order := whole.get("port_order", ())) == {*kinds, *outputs}:
+            builder.order_ports(order)
     for name, members in whole.get("buses", {}).items():
         builder.add_bus(str(name), [str(member) for member in members])
     for target, text in whole.get("expect", {}).items():

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -32,16 +33,19 @@ class Place(NamedTuple):
     source: Source
     line: int = 0
     column: int = 0
+    turn: str = ""
+    """The parameters and loop variables that the text there was expanded for: `n = 8, i = 3`."""
 
     def __str__(self) -> str:
         return ":".join([self.source.name, *(str(n) for n in (self.line, self.column) if n)])
 
     def shifted(self, columns: int) -> Place:
-        return (
-            Place(self.source, self.line, self.column + columns)
-            if self.column and columns
-            else self
-        )
+        column = self.column + columns
+        return Place(self.source, self.line, column, self.turn) if self.column and columns else self
+
+    def in_source(self) -> Place:
+        """The place that all turns of a loop share."""
+        return self._replace(turn="") if self.turn else self
 
     @property
     def line_text(self) -> str:
@@ -68,6 +72,8 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         lines = [f"{self.at}: {self.message}", *self.at.excerpt()] if self.at else [self.message]
+        if self.at and self.at.turn:
+            lines.append(f"  where {self.at.turn}")
         for remark, place in self.see:
             lines += [f"  {place}: {remark}", *place.excerpt()]
         if self.fix:
@@ -84,8 +90,13 @@ class CircuitError(ValueError):
 
     @classmethod
     def of(cls, problems: Sequence[Problem]) -> CircuitError:
+        """A mistake in a loop is kept for its first turn only."""
+        distinct: dict[Problem | Place, Problem] = {}
+        for problem in problems:
+            at = problem.at
+            distinct.setdefault(at.in_source() if at and at.turn else problem, problem)
         error = cls(problems[0].message)
-        error.problems = tuple(problems)
+        error.problems = tuple(distinct.values())
         return error
 
     def placed(self, at: Place | None) -> CircuitError:
@@ -97,6 +108,43 @@ class CircuitError(ValueError):
         if len(self.problems) > MAX_PROBLEMS:
             shown.append("There are more mistakes; mend these first.")
         return "\n".join(shown)
+
+
+class WrongType(CircuitError, TypeError):
+    """An argument that a function cannot take at all."""
+
+
+def wrong_type(wanted: str, value: object) -> WrongType:
+    """The error for a value in place of a circuit's source, naming the function that takes it."""
+    message = f"expected {wanted}, not {type(value).__name__}"
+    return WrongType(message, fix=_function_for(value))
+
+
+def _function_for(value: object) -> str | None:
+    """It goes by attributes, so that no library is imported just to be recognised."""
+    if hasattr(value, "output_signals"):
+        return "It is a circuit already."
+    if hasattr(value, "circuit"):
+        return "Pass its `.circuit`."
+    if hasattr(value, "is_directed"):
+        return "For a networkx DiGraph, use `gatesim.from_networkx`."
+    if hasattr(value, "get_params"):
+        return "For a scikit-learn model, use `gatesim.from_sklearn`."
+    if hasattr(value, "state_dict"):
+        return "Export a PyTorch model to ONNX, or give its weights to `gatesim.from_layers`."
+    if hasattr(value, "read"):
+        return "Give `gatesim.load` the file's path, or `gatesim.loads` its text."
+    if isinstance(value, Mapping):
+        return "For the structure of a circuit file, use `gatesim.from_dict`."
+    if isinstance(value, os.PathLike):
+        return "For a file, use `gatesim.load`."
+    if isinstance(value, str | bytes):
+        return "For a file use `gatesim.load`; for YAML, `loads`; for a formula, `from_formula`."
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return "For formulas, use `gatesim.from_formula`."
+    if isinstance(value, list | tuple) or hasattr(value, "shape"):
+        return "For arrays of weights use `gatesim.from_layers`; for rows of data, `gatesim.train`."
+    return None
 
 
 class Note(UserWarning):

@@ -41,6 +41,14 @@ def resolve_buses(names: Namespace, outputs: Mapping[str, str]) -> dict[str, tup
     return buses
 
 
+def check_port_order(
+    names: Namespace, outputs: Mapping[str, str], order: Sequence[str], at: Place | None
+) -> None:
+    if order and sorted(order) != sorted({*names.input_kinds, *outputs}):
+        fix = "Correct the list, or remove it to have the inputs first."
+        names.report("`ports` must list each input and output once", at, fix)
+
+
 def check_expect(
     names: Namespace,
     expect: Written,

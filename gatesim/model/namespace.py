@@ -52,10 +52,12 @@ class Namespace:
             fix = f"Choose from {listing(self.buses[name][0])}."
             self.report(f"`{name}` is a bus, not one signal", at, fix)
         elif name.partition(".")[0] not in self.broken:
-            self.report(f"there is no signal `{name}`", at, self._fix_for(name))
+            self.report(f"there is no signal `{name}`", at, self._fix_for(name, at))
         return False
 
-    def _fix_for(self, missing: str) -> str:
+    def _fix_for(self, missing: str, at: Place | None) -> str:
+        if at and f" {missing} = " in f" {at.turn}":
+            return f"For the number, write `${missing}`."
         node = missing.partition(".")[0]
         if members := [member for member, owner in self.owners.items() if owner == node]:
             return f"Choose from {listing(members)}."

@@ -35,4 +35,4 @@ def test_an_unknown_name_is_bad_input(command):
 
 def test_completion_offers_the_names():
     items = ShellComplete(cli, {}, "gatesim", "_COMPLETE").get_completions(["examples"], "adder")
-    assert {item.value for item in items} == {"adder4", "adder8", "adder32"}
+    assert {item.value for item in items} == {"adder", "adder4", "adder8", "adder32"}

@@ -55,6 +55,32 @@ def test_arithmetic(name):
         assert int(digits, 2) == ARITHMETIC[name](**row)
 
 
+def bits(name, n, row):
+    return list(evaluate(load(name, params={"n": n}), row).values())
+
+
+def binary(number, width):
+    return [int(digit) for digit in f"{number:0{width}b}"]
+
+
+@pytest.mark.parametrize("n", [1, 2, 5])
+def test_those_of_any_size(n):
+    rng = random.Random(n)
+    for _ in range(8):
+        a, b, d = rng.getrandbits(n), rng.getrandbits(n), rng.getrandbits(2**n)
+        assert bits("adder", n, {"a": a, "b": b}) == binary(a + b, n + 1)
+        assert bits("multiplier", n, {"a": a, "b": b}) == binary(a * b, 2 * n)
+        assert bits("comparator", n, {"a": a, "b": b}) == [a > b]
+        assert bits("multiplexer", n, {"s": a, "d": d}) == [d >> a & 1]
+        assert bits("parity", n, binary(a, n)) == [a.bit_count() % 2]
+        assert bits("sorter", n, binary(a, n)) == sorted(binary(a, n), reverse=True)
+
+
+@pytest.mark.parametrize("n", [1, 7, 1000])
+def test_the_adder_is_proved_at_any_width(n):
+    assert check(load("adder", params={"n": n})).verdict == "equal"
+
+
 def test_seven_segment():
     digits = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg"
     circuit = load("seven_segment")

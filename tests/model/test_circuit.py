@@ -5,7 +5,7 @@ import pickle
 import networkx as nx
 import pytest
 
-from gatesim import CircuitError, dumps, load, loads
+from gatesim import CircuitError, draw, dumps, load, loads
 
 NETWORK = """
 inputs: {x: real}
@@ -66,6 +66,11 @@ def test_copies_at_the_deepest_nesting(clone):
         f"circuits:\n  c0: {{inputs: [a], nodes: {{y: not a}}}}\n{levels}"
     )
     assert dumps(clone(circuit)) == dumps(circuit)
+
+
+def test_a_notebook_shows_the_diagram_of_all_but_a_large_circuit():
+    assert load("xor")._repr_svg_() == draw("xor").render("svg").decode()
+    assert load("adder", params={"n": 200})._repr_svg_() is None
 
 
 def test_an_error_survives_pickling():

@@ -88,5 +88,5 @@ def test_bad_graphs(edit, message):
 
 @pytest.mark.parametrize("graph", [nx.Graph(), nx.MultiDiGraph(), {}])
 def test_only_a_digraph_will_do(graph):
-    with pytest.raises(CircuitError, match="a circuit is a networkx DiGraph"):
+    with pytest.raises(CircuitError, match="a networkx DiGraph, not"):
         from_networkx(graph)

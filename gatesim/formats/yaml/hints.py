@@ -1,7 +1,7 @@
 """Slips in YAML's syntax, told in a circuit author's terms and with what to write."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -57,9 +57,18 @@ _FIXES = {
 _LONGEST_SEARCHED = 1000
 
 
+class Mark(NamedTuple):
+    """Like a parser's mark, for an item that the expansion made."""
+
+    name: Source
+    line: int
+    column: int
+    turn: str
+
+
 def place_of(mark: Any) -> Place:
     """The place of a parser's mark, whose `name` is the file's Source."""
-    return Place(mark.name, mark.line + 1, mark.column + 1)
+    return Place(mark.name, mark.line + 1, mark.column + 1, mark.turn if type(mark) is Mark else "")
 
 
 def tag_problem(at: Place) -> Problem:

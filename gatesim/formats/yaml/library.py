@@ -1,14 +1,18 @@
-"""Finding every circuit that a file defines or uses, each once."""
+"""Finding every circuit that a file defines or uses, and expanding it for its parameters."""
 
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gatesim.formats.bundled import bundled_names, bundled_path
-from gatesim.formats.files import read_file
-from gatesim.formats.registry import READERS, load
-from gatesim.formats.yaml.outline import Definition
-from gatesim.formats.yaml.tree import Item, parse, place
-from gatesim.formats.yaml.values import read_pairs, read_text
+from gatesim.formats.files import read_file, record_read
+from gatesim.formats.registry import READERS, load, path_of
+from gatesim.formats.yaml.expansion import Expansion
+from gatesim.formats.yaml.outline import Definition, Node, Size, Template, read_node
+from gatesim.formats.yaml.parameters import Numbers, check_parameters
+from gatesim.formats.yaml.sizes import size_of
+from gatesim.formats.yaml.tree import Item, Scalar, may_have_loops, parse, place
+from gatesim.formats.yaml.values import Fields, read_integer, read_pairs, read_text
 from gatesim.model import limits
 from gatesim.model.errors import (
     MAX_PROBLEMS,
@@ -19,89 +23,190 @@ from gatesim.model.errors import (
     listing,
     suggestion,
 )
-from gatesim.model.ordering import dependency_order
 
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
+# Each definition is built whole, so even small steps of nesting add up.
+_ALL_DEFINITIONS = 4
 
 
-def find_definitions(data: bytes, path: str) -> list[Definition]:
+def find_definitions(data: bytes, path: str, params: Numbers) -> list[Definition]:
     """Each definition after those that it uses or holds, so the file's own comes last."""
     library = _Library()
-    library.open(path, data)
-    while library.unread:
-        library.read(*library.unread.pop())
-    return _in_order(library.found)
+    whole = library.define(library.open(path, data), params)
+    library.expand(whole, whole.template.at)
+    return library.expanded
+
+
+def parameters_of(source: str) -> list[str]:
+    """The names that `load` would take in `params`, found without building anything."""
+    path = path_of(source)
+    if Path(path).suffix.lower() not in ("", *_YAML_SUFFIXES):
+        return []
+    return _Library().open(path, read_file(path, circuit=True)).parameter_names()
 
 
 class _Library:
-    def __init__(self) -> None:
-        self.found: list[Definition] = []
-        self.unread: list[tuple[Definition, Item]] = []
-        self._files: dict[str, Definition] = {}
-        self._entries: dict[int, Definition] = {}  # By identity, since aliases share an item.
+    """A definition's uses are expanded in the middle of it, so that their sizes count at once."""
 
-    def open(self, path: str, data: bytes | None = None) -> Definition:
+    def __init__(self) -> None:
+        self.expanded: list[Definition] = []
+        self._unfinished: list[Definition] = []
+        self._expansion = Expansion()
+        self._files: dict[str, Template] = {}
+        self._entries: dict[tuple[int, str], Template] = {}  # By identity: aliases share an item.
+        self._definitions: dict[tuple[Template, str], Definition] = {}
+        self._with_parameters = self._nodes = self._edges = 0
+
+    def open(self, path: str, data: bytes | None = None) -> Template:
         real_path = os.path.realpath(path)
         if real_path in self._files:
             return self._files[real_path]
         name = "circuit" if path.startswith("<") else Path(path).stem
-        definition = Definition(name, Place(Source(path)), Path(path).parent)
-        self._files[real_path] = definition
-        self.found.append(definition)
+        template = self._files[real_path] = Template(name, Place(Source(path)), Path(path).parent)
         try:
             if data is None and Path(path).suffix.lower() not in _YAML_SUFFIXES:
-                definition.circuit = load(Path(path))
+                template.netlist = load(Path(path))
             else:
                 data = read_file(path, circuit=True) if data is None else data
-                root, definition.problems = parse(data, path)
-                self.unread.append((definition, root))
+                root, template.problems = parse(data, path)
+                template.has_loops = may_have_loops(place(root).source.text)
+                template.outline(root)
         except CircuitError as error:
-            definition.problems += error.problems
-        return definition
+            template.problems += error.problems
+        return template
 
-    def read(self, definition: Definition, root: Item) -> None:
+    def define(self, template: Template, given: Numbers, at: Place | None = None) -> Definition:
+        """The template with these values for its parameters. `at` is where they are given."""
+        outer, problems = template.outer.turn if template.outer else None, []
         try:
-            definition.outline(root)
-            for key, body in read_pairs(definition.sections.get("circuits"), "name: {inputs: ...}"):
-                if key.text in definition.inner:
-                    raise CircuitError(f"circuit `{key.text}` is defined twice", place(key))
-                if id(body) not in self._entries:
-                    inner = Definition(key.text, place(key), definition.folder, definition)
-                    self._entries[id(body)] = inner
-                    self.found.append(inner)
-                    self.unread.append((inner, body))
-                definition.inner[key.text] = self._entries[id(body)]
+            turn = self._expansion.parameters(template.sections.get("params"), outer, given)
         except CircuitError as error:
-            definition.problems += error.problems
-            definition.sections, definition.nodes = {}, []
-        self._find_uses(definition)
+            turn, problems = None, list(error.problems)
+        if given and not (problems or template.problems):
+            check_parameters(template.name, given, template.parameter_names(), at)
+        key = template, turn.text if turn else ""
+        if key not in self._definitions:
+            self._definitions[key] = Definition(template, turn, [*template.problems, *problems])
+            if not problems:
+                self._definitions[key].sections = dict(template.sections)
+        return self._definitions[key]
 
-    def _find_uses(self, definition: Definition) -> None:
-        missing = set()
-        for body in (node.body for node in definition.nodes):
-            if isinstance(body, dict) and "use" in body:
-                use, at = "", place(body["use"])
+    def expand(self, definition: Definition, at: Place) -> None:
+        """Fill in the definition and add up its size, if that is not done. `at` asks for it."""
+        if definition in self._unfinished:
+            raise _loop_error(self._unfinished[self._unfinished.index(definition) :])
+        if not definition.is_expanded and len(self._unfinished) <= limits.NESTING:
+            self._unfinished.append(definition)
+            planned = self._expand_sections(definition)
+            definition.size = size_of(definition, self._expand_nodes(definition), planned)
+            for inner in definition.inner.values():
+                if "params" not in inner.sections:  # Even if nothing uses it, it must be right.
+                    definition.held.append(self.define(inner, {}))
+                    self.expand(definition.held[-1], inner.at)
+            self._finish(self._unfinished.pop())
+        if not definition.is_expanded or (
+            self._unfinished and definition.size.depth >= limits.NESTING
+        ):
+            message = f"sub-circuits may nest at most {limits.NESTING} levels deep"
+            raise CircuitError(message, at, "Use the inner circuits directly.")
+
+    def _finish(self, definition: Definition) -> None:
+        if netlist := definition.template.netlist:
+            definition.circuit, definition.size = netlist, Size.of(netlist)
+        definition.is_expanded = True
+        self.expanded.append(definition)
+        self._nodes += definition.size.inputs + definition.size.nodes
+        self._edges += definition.size.edges
+        self._with_parameters += definition.turn is not None
+        at = self._unfinished[0].template.at if self._unfinished else definition.template.at
+        if max(self._nodes / limits.NODES, self._edges / limits.EDGES) > _ALL_DEFINITIONS:
+            raise CircuitError(
+                f"the circuit and its sub-circuits together would have more than {_ALL_DEFINITIONS}"
+                f" times {limits.NODES:,} nodes or {limits.EDGES:,} edges, which is the limit",
+                at,
+                "Nest them less deeply.",
+            )
+        if self._with_parameters > limits.VARIANTS:
+            message = f"parameters may make at most {limits.VARIANTS:,} different sub-circuits"
+            raise CircuitError(message, at, "Write the nodes in a loop instead.")
+
+    def _expand_sections(self, definition: Definition) -> int:
+        """Expand all but the nodes, and give the number of those."""
+        sections, turn = definition.sections, definition.turn
+        with definition.failing_whole():
+            self._find_inner(definition)
+            if turn or definition.template.has_loops:
+                for key in [key for key in sections if key not in ("nodes", "params", "circuits")]:
+                    sections[key] = self._expansion.section(sections[key], turn)
+                return self._expansion.plan(sections["nodes"], turn) if "nodes" in sections else 0
+        return 0
+
+    def _find_inner(self, definition: Definition) -> None:
+        outer = definition.template
+        for key, body in read_pairs(definition.sections.get("circuits"), "name: {inputs: ...}"):
+            if key.text in definition.inner:
+                raise CircuitError(f"circuit `{key.text}` is defined twice", place(key))
+            identity = id(body), definition.turn.text if definition.turn else ""
+            if identity not in self._entries:
+                inner = Template(key.text, place(key), outer.folder, definition, outer.has_loops)
+                self._entries[identity] = inner
                 try:
-                    use = read_text(body["use"], "the name of a circuit")
-                    if use not in definition.uses and use not in missing:
-                        definition.uses[use] = self._find(use, at, definition), at
+                    inner.outline(body)
                 except CircuitError as error:
-                    missing.add(use)
-                    definition.problems += error.problems
-                    if len(missing) > MAX_PROBLEMS:
-                        return
+                    inner.problems += error.problems
+            definition.inner[key.text] = self._entries[identity]
 
-    def _find(self, use: str, at: Place, user: Definition) -> Definition:
+    def _expand_nodes(self, definition: Definition) -> Iterator[Node]:
+        for node in self._written_nodes(definition):
+            if node.used:
+                self.expand(node.used, definition.uses[node.used][1])
+            definition.nodes.append(node)
+            yield node
+
+    def _written_nodes(self, definition: Definition) -> Iterator[Node]:
+        section, turn = definition.sections.pop("nodes", None), definition.turn
+        found: dict[str, Template] = {}
+        with definition.failing_whole():
+            pairs: Iterable[tuple[Scalar, Item]]
+            if section and (turn or definition.template.has_loops):
+                pairs = self._expansion.nodes(section, turn)
+            else:
+                pairs = read_pairs(section, "y: and(a, b)")
+            for key, value in pairs:
+                node = read_node(key, value, definition.problems)
+                if isinstance(node.body, dict) and "use" in node.body:
+                    try:
+                        node.used = self._used(node.body, definition, found)
+                    except CircuitError as error:
+                        definition.problems += error.problems
+                if len(definition.problems) > MAX_PROBLEMS:
+                    raise CircuitError.of(definition.problems)
+                yield node
+
+    def _used(self, fields: Fields, user: Definition, found: dict[str, Template]) -> Definition:
+        use, at = read_text(fields["use"], "the name of a circuit"), place(fields["use"])
+        if use not in found:
+            found[use] = self._find(use, at, user)
+        pairs = read_pairs(fields.get("params"), "{n: 4}")
+        given = {key.text: read_integer(value) for key, value in pairs}
+        used = self.define(found[use], given, place(fields.get("params") or fields["use"]))
+        user.uses.setdefault(used, (use, at))
+        return used
+
+    def _find(self, use: str, at: Place, user: Definition) -> Template:
+        folder = user.template.folder
         for scope in user.scopes():
             if use in scope.inner:
                 return scope.inner[use]
         for suffix in ("",) if Path(use).suffix.lower() in READERS else _YAML_SUFFIXES:
-            if os.path.isfile(path := user.folder / f"{use}{suffix}"):
+            path = folder / f"{use}{suffix}"
+            record_read(path, circuit=True)  # If it is missing, making it changes the circuit.
+            if os.path.isfile(path):
                 return self.open(str(path))
         if use in bundled_names():
             return self.open(str(bundled_path(use)))
         known = [key for scope in user.scopes() for key in scope.inner]
-        known += [*bundled_names(), *sorted(path.stem for path in user.folder.glob("*.yaml"))]
+        known += [*bundled_names(), *sorted(path.stem for path in folder.glob("*.yaml"))]
         raise CircuitError(
             f"there is no circuit `{use}` under `circuits:`, beside this file, or bundled",
             at,
@@ -109,30 +214,16 @@ class _Library:
         )
 
 
-def _in_order(found: list[Definition]) -> list[Definition]:
-    def refuse(loop: list[Definition]) -> None:
-        steps = [
-            (f"`{user.name}` uses `{use}`", at)
-            for user, following in zip(loop, [*loop[1:], loop[0]], strict=True)
-            for use, (used, at) in user.uses.items()
-            if used is following
-        ]
-        through = f", through {listing(user.name for user in loop[1:])}" if loop[1:] else ""
-        message = f"`{loop[0].name}` uses itself{through}"
-        fix = "Remove the `use`, or rename the circuit if another of that name is meant."
-        at = steps[0][1] if steps else loop[0].at
-        raise CircuitError.of([Problem(message, at, fix, tuple(steps[1:8]))])
-
-    needs = {
-        user: [*(used for used, _ in user.uses.values()), *user.inner.values()] for user in found
-    }
-    order = dependency_order(needs, refuse)
-    depths: dict[Definition, int] = {}
-    for user in order:
-        depths[user] = 0
-        for used, at in user.uses.values():
-            depths[user] = max(depths[user], depths[used] + 1)
-            if depths[user] > limits.NESTING:
-                message = f"sub-circuits may nest at most {limits.NESTING} levels deep"
-                raise CircuitError(message, at, "Use the inner circuits directly.")
-    return order
+def _loop_error(loop: list[Definition]) -> CircuitError:
+    names = [definition.template.name for definition in loop]
+    steps = [
+        (f"`{user.template.name}` uses `{user.uses[used][0]}`", user.uses[used][1])
+        for user, used in zip(loop, [*loop[1:], loop[0]], strict=True)
+        if used in user.uses
+    ]
+    through = f", through {listing(names[1:])}" if loop[1:] else ""
+    fix = "Remove the `use`, or rename the circuit if another of that name is meant."
+    at = steps[0][1] if steps else loop[0].template.at
+    return CircuitError.of(
+        [Problem(f"`{names[0]}` uses itself{through}", at, fix, tuple(steps[1:8]))]
+    )

@@ -70,9 +70,9 @@ class NodeReader:
     _numbers: dict[int, dict[str, Number]] = field(default_factory=lambda: {1: {}, -1: {}})
     """Each number and its negative by their text, so that the graph can share equal ones."""
 
-    def add(self, node: Node, used: Circuit | None) -> None:
-        """`used` is the circuit of a sub-circuit node, if it could be built."""
+    def add(self, node: Node) -> None:
         name, at, body = node.name, node.at, node.body
+        used = node.used.circuit if node.used else None
         try:
             if isinstance(body, Scalar):
                 activation = "sign" if self.activation == "sign" else "step"
@@ -89,6 +89,11 @@ class NodeReader:
                 self.builder.add_broken(name, at)
 
     def _add_neurons(self, name: str, at: Place, fields: Fields) -> None:
+        if "params" in fields:
+            fix = "A circuit's own `params` go beside `nodes`, not in one."
+            raise CircuitError(
+                "a node's `params` is for a sub-circuit", place(fields["params"]), fix
+            )
         if "weights" not in fields:
             fix = "Give it `weights`, or write a gate as a formula: `y: and(a, b)`."
             raise CircuitError(f"`{name}` has no weights", at, fix)
@@ -202,8 +207,8 @@ class NodeReader:
 
     def _add_instance(self, name: str, at: Place, fields: Fields, used: Circuit) -> None:
         use = read_text(fields["use"])
-        for key in (key for key in fields if key not in ("use", "inputs")):
-            fix = "It has only `use` and `inputs`, and keeps its own conventions."
+        for key in (key for key in fields if key not in ("use", "inputs", "params")):
+            fix = "It has only `use`, `inputs` and `params`, and keeps its own conventions."
             raise CircuitError(f"a sub-circuit takes no `{key}`", place(fields[key]), fix)
         given = fields.get("inputs")
         if given and not _has_keys(given):

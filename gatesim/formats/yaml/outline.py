@@ -1,11 +1,15 @@
-"""A circuit's definition, sorted into sections and nodes, with nothing yet expanded or built."""
+"""A circuit as written (a template), and as expanded for its parameters (a definition)."""
 
 from __future__ import annotations
 
+from collections import abc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
+from gatesim.formats.yaml.expansion import Turn
 from gatesim.formats.yaml.tree import Item, Mapping, Scalar, is_empty, is_null, place
 from gatesim.formats.yaml.values import (
     Fields,
@@ -15,21 +19,22 @@ from gatesim.formats.yaml.values import (
     unexpected,
 )
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem
+from gatesim.model.errors import CircuitError, Place, Problem
 
 DEFAULTS = ("activation", "fire_on_tie", "seed")
 SECTIONS = (
-    *("name", "description", *DEFAULTS),
-    *("inputs", "outputs", "buses", "nodes", "expect", "circuits"),
+    *("name", "description", "params", *DEFAULTS),
+    *("inputs", "ranges", "outputs", "ports", "buses", "nodes", "expect", "circuits"),
 )
 NODE_KEYS = (
     *("weights", "bias", "threshold", "inputs"),
-    *("activation", "fire_on_tie", "label", "classes", "units", "use"),
+    *("activation", "fire_on_tie", "label", "classes", "units", "use", "params"),
 )
 
 _SECTION_FIXES = {
     **dict.fromkeys(("neurons", "gates", "layers", "perceptrons"), "Put them under `nodes`."),
     **dict.fromkeys(("weights", "bias", "threshold"), "It belongs to a node, under `nodes`."),
+    "parameters": "Did you mean `params`?",
     **dict.fromkeys(("edges", "connections"), "A node's `weights` name the signals that it reads."),
 }
 _NODE_FIXES = {
@@ -44,76 +49,127 @@ _NODE_FIXES = {
 }
 
 
-@dataclass(slots=True)
-class Node:
-    """A formula's text, the fields of any other node, or None after a mistake."""
-
-    name: str
-    at: Place
-    body: Scalar | Fields | None
-
-
 @dataclass(eq=False)
-class Definition:
-    """One circuit: a file, or an entry of `circuits:` inside `outer`."""
+class Template:
+    """One circuit as written: a file, or an entry of `circuits:` inside `outer`."""
 
     name: str
     at: Place
     folder: Path
     outer: Definition | None = None
+    has_loops: bool = False
     sections: Fields = field(default_factory=dict)
-    nodes: list[Node] = field(default_factory=list)
-    inner: dict[str, Definition] = field(default_factory=dict)
-    uses: dict[str, tuple[Definition, Place]] = field(default_factory=dict)
-    """Each value of `use` that was found, and where it first appears."""
     problems: list[Problem] = field(default_factory=list)
-    circuit: Circuit | None = None
-    """Set once it is built."""
+    netlist: Circuit | None = None
+    """The circuit, if the file is in another format."""
 
     def outline(self, root: Item) -> None:
         if not isinstance(root, Mapping):
             fix = "`gatesim examples xor` prints one to start from."
             raise unexpected(root, "a circuit, with `inputs:` and `nodes:`", fix)
-        sections = read_fields(root, SECTIONS, _SECTION_FIXES, self.problems)
         # An empty section is as good as none, but an empty convention must not be guessed.
-        self.sections = {
+        sections = {
             key: value
-            for key, value in sections.items()
+            for key, value in read_fields(root, SECTIONS, _SECTION_FIXES, self.problems).items()
             if key in DEFAULTS or not (is_empty(value) or is_null(value))
         }
-        if not self.sections.keys() & {"nodes", "outputs"}:
+        if not sections.keys() & {"nodes", "outputs"}:
             fix = "Add `nodes:`, and under it a line such as `y: and(a, b)`."
             raise CircuitError.of(self.problems or [Problem("there are no nodes", self.at, fix)])
-        for key, value in read_pairs(self.sections.get("nodes"), "y: and(a, b)"):
-            try:
-                self.nodes.append(Node(read_name(key), place(key), self._body(key, value)))
-            except CircuitError as error:
-                self.problems += error.problems
-                self.nodes.append(Node(key.text, place(key), None))
-            if len(self.problems) > MAX_PROBLEMS:
-                raise CircuitError.of(self.problems)
+        self.sections = sections
 
-    def _body(self, key: Scalar, value: Item) -> Scalar | Fields | None:
-        if isinstance(value, Mapping):
-            known = len(self.problems)
-            fields = read_fields(value, NODE_KEYS, _NODE_FIXES, self.problems)
-            return fields if len(self.problems) == known else None
-        if isinstance(value, Scalar) and value.text:
-            return value
-        if isinstance(value, Scalar):
-            fix = "Give it a formula, or indent its `weights` further than its name."
-            raise CircuitError(f"node `{key.text}` is empty", place(key), fix)
-        fix = "Write `y: and(a, b)`, or `y: {weights: {a: 1, b: 1}, threshold: 1.5}`."
-        raise unexpected(value, "a formula or a mapping", fix)
+    def parameter_names(self) -> list[str]:
+        return [key.text for key, _ in read_pairs(self.sections.get("params"), "n: 8")]
+
+
+class Size(NamedTuple):
+    """A circuit's size at the least, its buses' widths, and how deep its sub-circuits nest."""
+
+    inputs: int = 0
+    nodes: int = 0
+    edges: int = 0
+    buses: abc.Mapping[str, int] = {}
+    depth: int = 0
+
+    @classmethod
+    def of(cls, circuit: Circuit) -> Size:
+        buses = {name: len(members) for name, members in circuit.buses.items()}
+        return cls(0, len(circuit.neuron_names), circuit.graph.number_of_edges(), buses)
+
+
+@dataclass(slots=True)
+class Node:
+    name: str
+    at: Place
+    body: Scalar | Fields | None
+    """A formula's text, the fields of any other node, or None after a mistake."""
+    used: Definition | None = None
+    """The definition of a sub-circuit, if it was found."""
+
+
+@dataclass(eq=False)
+class Definition:
+    """A template with values for its parameters, and no loop or `$` left once it is expanded."""
+
+    template: Template
+    turn: Turn | None
+    problems: list[Problem]
+    is_expanded: bool = False
+    size: Size = field(default_factory=Size)
+    sections: Fields = field(default_factory=dict)
+    """All but `nodes`. None are left after a mistake that makes them useless."""
+    nodes: list[Node] = field(default_factory=list)
+    inner: dict[str, Template] = field(default_factory=dict)
+    held: list[Definition] = field(default_factory=list)
+    """The entries of `circuits:` that have no parameters."""
+    uses: dict[Definition, tuple[str, Place]] = field(default_factory=dict)
+    """Each sub-circuit, with the first `use` that names it."""
+    circuit: Circuit | None = None
+    """Set once it is built."""
 
     def scopes(self) -> Iterator[Definition]:
         """This definition, then each one around it."""
         scope: Definition | None = self
         while scope:
             yield scope
-            scope = scope.outer
+            scope = scope.template.outer
 
-    def use_of(self, node: Node) -> Definition | None:
-        """The definition that a node uses, if it is a sub-circuit and that was found."""
-        use = node.body.get("use") if isinstance(node.body, dict) else None
-        return self.uses[use.text][0] if isinstance(use, Scalar) and use.text in self.uses else None
+    @contextmanager
+    def failing_whole(self) -> Iterator[None]:
+        """Keep a mistake in the block, and read no further."""
+        try:
+            yield
+        except CircuitError as error:
+            self.problems += error.problems
+            self.sections = {}
+
+
+def read_node(key: Scalar, value: Item, problems: list[Problem]) -> Node:
+    """Mistakes go to `problems`."""
+    try:
+        if isinstance(value, Mapping) and _is_misspelt_loop(key, value):
+            fix = "Write `for i in 0..n-1:`. Both ends are included."
+            raise CircuitError("this is not how a loop is written", place(key), fix)
+        return Node(read_name(key), place(key), _body(key, value, problems))
+    except CircuitError as error:
+        problems += error.problems
+        return Node(key.text, place(key), None)
+
+
+def _is_misspelt_loop(key: Scalar, body: Mapping) -> bool:
+    starts_with_for = key.text.lower().split()[:1] == ["for"] and " " in key.text
+    return starts_with_for and all(own.text.lower() not in NODE_KEYS for own, _ in body.pairs)
+
+
+def _body(key: Scalar, value: Item, problems: list[Problem]) -> Scalar | Fields | None:
+    if isinstance(value, Mapping):
+        known = len(problems)
+        fields = read_fields(value, NODE_KEYS, _NODE_FIXES, problems)
+        return fields if len(problems) == known else None
+    if isinstance(value, Scalar) and value.text:
+        return value
+    if isinstance(value, Scalar):
+        fix = "Give it a formula, or indent its `weights` further than its name."
+        raise CircuitError(f"node `{key.text}` is empty", place(key), fix)
+    fix = "Write `y: and(a, b)`, or `y: {weights: {a: 1, b: 1}, threshold: 1.5}`."
+    raise unexpected(value, "a formula or a mapping", fix)

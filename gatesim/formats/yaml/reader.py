@@ -1,4 +1,4 @@
-"""Reading a circuit file: find its definitions, count them, then build each in turn."""
+"""Reading a circuit file: find and expand its definitions, then build each in turn."""
 
 from collections import abc
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from gatesim.formats.yaml.library import find_definitions
 from gatesim.formats.yaml.nodes import NodeReader, read_connections, read_units
 from gatesim.formats.yaml.outline import Definition
-from gatesim.formats.yaml.sizes import check_sizes
 from gatesim.formats.yaml.tree import Item, Mapping, place
 from gatesim.formats.yaml.values import (
     needs_escape,
@@ -17,6 +16,7 @@ from gatesim.formats.yaml.values import (
     read_list,
     read_name,
     read_names,
+    read_number,
     read_pairs,
     read_text,
     read_truth,
@@ -28,9 +28,8 @@ from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS
 from gatesim.model.parts import port_buses
 
 
-def read(data: bytes, path: str, cut_latches: bool = False) -> Circuit:
-    definitions = find_definitions(data, path)
-    check_sizes(definitions)
+def read(data: bytes, path: str, params: abc.Mapping[str, int]) -> Circuit:
+    definitions = find_definitions(data, path, params)
     for definition in definitions:
         if definition.circuit is None:
             try:
@@ -46,11 +45,11 @@ def read(data: bytes, path: str, cut_latches: bool = False) -> Circuit:
 def _inherited_problems(definition: Definition) -> list[Problem]:
     """The mistakes in the circuits that a definition uses or holds, with where it uses them."""
     problems: dict[tuple[str, Place | None], Problem] = {}
-    for use, (used, at) in definition.uses.items():
+    for used, (use, at) in definition.uses.items():
         for problem in used.problems[: MAX_PROBLEMS + 1]:
             see = (*problem.see, (f"`{use}` is used here", at))
             problems.setdefault(problem[:2], problem._replace(see=see))
-    for inner in definition.inner.values():
+    for inner in definition.held:
         for problem in inner.problems:
             problems.setdefault(problem[:2], problem)
     for problem in definition.problems:
@@ -69,34 +68,34 @@ class _Sections:
 
     def __init__(self, definition: Definition) -> None:
         self.definition, self.sections = definition, definition.sections
-        self.builder = Builder(definition.name, written=True)
+        self.builder = Builder(definition.template.name, written=True)
         self.groups: dict[str, abc.Sequence[str]] = {}
         self.buses: list[tuple[str, list[str], Place]] = []
 
     def build(self) -> Circuit:
         builder, definition = self.builder, self.definition
         builder.report_all([*definition.problems, *_inherited_problems(definition)])
-        if not self.sections:
+        if not self.sections and builder.problems:
             builder.raise_problems()
         self._read_titles()
         activation, fire_on_tie, seed = self._read_defaults()
         self._find_groups()
         buses_read = self._read_buses()
         signals = self._read_inputs(activation)
+        self._read_ranges()
         signals.update(node.name for node in definition.nodes if not _has_members(node.body))
         signals = {name for name in signals if name not in self.groups and not needs_escape(name)}
         reader = NodeReader(builder, activation, fire_on_tie, seed, self.groups, signals)
         for node in definition.nodes:
-            used = definition.use_of(node) if definition.uses else None
-            reader.add(node, used.circuit if used else None)
+            reader.add(node)
         # The items take more memory than the graph will, so they go before it comes.
         definition.nodes.clear()
-        self.sections.pop("nodes", None)
         # After a mistake in either section, its names would be reported again as missing.
         if self._read_outputs() and buses_read:
             for bus in self.buses:
                 builder.add_bus(*bus)
             self._read_expect()
+        self._read_port_order()
         return builder.build()
 
     @contextmanager
@@ -136,8 +135,8 @@ class _Sections:
                 with suppress(CircuitError):  # It is reported with the rest of the node.
                     units = range(read_units(node.body["units"]))
                     self.groups[node.name] = [f"{node.name}.{unit}" for unit in units]
-            elif "use" in node.body and (used := self.definition.use_of(node)) and used.circuit:
-                self.groups |= port_buses(node.name, used.circuit)
+            elif node.used and node.used.circuit:
+                self.groups |= port_buses(node.name, node.used.circuit)
 
     def _read_buses(self) -> bool:
         """Whether the section was free of mistakes."""
@@ -182,6 +181,25 @@ class _Sections:
                     self.builder.add_output(name, signal, at)
             return True
         return False
+
+    def _read_ranges(self) -> None:
+        with self._reporting():
+            for key, value in read_pairs(self.sections.get("ranges"), "x: [0, 10]"):
+                ends = [read_number(end) for end in read_list(value)]
+                if len(ends) != 2 or ends[0] > ends[1]:
+                    message = "a range is the least value, then the greatest"
+                    raise CircuitError(message, place(value), "Write it as `[0, 10]`.")
+                for name in read_names(key, self.groups):
+                    if self.builder.input_kinds.get(name) != "real":
+                        message = f"`ranges` is for real inputs, and `{name}` is not one"
+                        raise CircuitError(message, place(key), "Remove it.")
+                    self.builder.ranges[name] = ends[0], ends[1]
+
+    def _read_port_order(self) -> None:
+        if section := self.sections.get("ports"):
+            with self._reporting():
+                names = [n for item in read_list(section) for n in read_names(item, self.groups)]
+                self.builder.order_ports(names, place(section))
 
     def _read_expect(self) -> None:
         with self._reporting():

@@ -1,104 +1,71 @@
-"""Counting what a file would expand to, so that one past the limits is refused unbuilt.
+"""Adding up a definition as its nodes come out of the expansion, to refuse a huge one unbuilt.
 
 A malformed item counts for little: it is reported when the circuit is built.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
-from gatesim.formats.yaml.outline import Definition
+from gatesim.formats.yaml.outline import Definition, Node, Size
 from gatesim.formats.yaml.tree import Item, Mapping, Scalar, Sequence, place
 from gatesim.formats.yaml.values import is_escaped, read_integer, read_name, read_pairs
 from gatesim.model import limits
-from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
 from gatesim.model.formulas.sizes import least_size
 from gatesim.model.names import range_size
 
-# Each definition is built whole, so even small steps of nesting add up.
-_ALL_DEFINITIONS = 4
+Widths = dict[str, int]
+"""How many signals each layer or bus stands for."""
 
 
-class _Size(NamedTuple):
-    """What each use of a circuit adds, and the widths of its buses."""
-
-    nodes: int
-    edges: int
-    buses: dict[str, int]
-
-
-def check_sizes(definitions: list[Definition]) -> None:
-    """The definitions come each after those that it uses."""
-    sizes: dict[Definition, _Size] = {}
-    nodes = edges = 0
-    for definition in definitions:
-        built = definition.circuit
-        size, inputs = (_built_size(built), 0) if built else _written_size(definition, sizes)
-        sizes[definition] = size
-        nodes, edges = nodes + size.nodes + inputs, edges + size.edges
-    if max(nodes / limits.NODES, edges / limits.EDGES) > _ALL_DEFINITIONS:
-        raise CircuitError(
-            f"the circuit and its sub-circuits together would have more than {_ALL_DEFINITIONS} "
-            f"times {limits.NODES:,} nodes or {limits.EDGES:,} edges, which is the limit",
-            definitions[-1].at,
-            "Nest them less deeply.",
-        )
+def size_of(definition: Definition, arriving: Iterable[Node], planned: int) -> Size:
+    """`arriving` fills `definition.nodes`, which is going to have `planned` of them."""
+    groups: Widths = {}
+    size = _add_up(definition, arriving, planned, groups)
+    # A layer, or a sub-circuit's bus, may be read before the line that gives its width.
+    return _add_up(definition, definition.nodes, 0, groups) if groups else size
 
 
-def _built_size(circuit: Circuit) -> _Size:
-    buses = {name: len(members) for name, members in circuit.buses.items()}
-    return _Size(len(circuit.neuron_names), circuit.graph.number_of_edges(), buses)
-
-
-def _written_size(definition: Definition, sizes: dict[Definition, _Size]) -> tuple[_Size, int]:
-    """The size of a definition, and its number of inputs."""
-    widths = _group_widths(definition, sizes)
+def _add_up(definition: Definition, arriving: Iterable[Node], planned: int, groups: Widths) -> Size:
+    widths = dict(groups)
     buses = _bus_widths(definition, widths)
     inputs, outputs = (_port_count(definition, key, widths) for key in ("inputs", "outputs"))
-    nodes = edges = 0
-    for node in definition.nodes:
-        body = node.body
+    nodes = edges = depth = 0
+    for count, node in enumerate(arriving, 1):
+        body, used = node.body, node.used.size if node.used else Size()
         if isinstance(body, Scalar):
             gates, operands = least_size(body.text, widths)
             nodes, edges = nodes + gates, edges + operands
         elif body:
+            own = _groups_of(node, used)
+            groups |= own
+            widths |= own
             wires = _count(body.get("inputs") or body.get("weights"), widths)
             if "use" in body:
-                used = definition.use_of(node)
-                size = sizes[used] if used else _Size(0, 0, {})
-                nodes, edges = nodes + size.nodes, edges + max(size.edges, wires)
-            else:
-                units = widths.get(node.name, 1) if "units" in body else 1
+                nodes, edges = nodes + used.nodes, edges + max(used.edges, wires)
+                depth = max(depth, used.depth + 1)
+            if "use" not in body or "units" in body:
+                units = own.get(node.name, 1)
                 nodes, edges = nodes + units, edges + units * wires
-        limits.check_size(inputs + nodes, edges, node.at)
-    _check_expect(definition)
-    return _Size(max(nodes, outputs), edges, buses), inputs
-
-
-def _check_expect(definition: Definition) -> None:
+        limits.check_size(inputs + nodes + max(0, planned - count), edges, node.at)
     operands = 0
     for _, formula in _pairs(definition, "expect"):
         operands += least_size(formula.text, {})[1] if isinstance(formula, Scalar) else 0
         limits.check_size(0, operands, place(formula))
+    return Size(inputs, max(nodes, outputs), edges, buses, depth)
 
 
-def _group_widths(definition: Definition, sizes: dict[Definition, _Size]) -> dict[str, int]:
-    widths, units = {}, 0
-    for node in definition.nodes:
-        if not isinstance(node.body, dict):
-            continue
-        if "units" in node.body:
-            with suppress(CircuitError):
-                widths[node.name] = max(read_integer(node.body["units"]), 1)
-            units += widths.get(node.name, 0)
-            limits.check_size(units, 0, node.at)
-            limits.check_names(widths.get(node.name, 0), len(node.name), node.at)
-        elif "use" in node.body and (used := definition.use_of(node)):
-            widths |= {f"{node.name}.{bus}": width for bus, width in sizes[used].buses.items()}
-    return widths
+def _groups_of(node: Node, used: Size) -> Widths:
+    groups = {f"{node.name}.{bus}": width for bus, width in used.buses.items()}
+    if isinstance(node.body, dict) and "units" in node.body:
+        with suppress(CircuitError):
+            groups[node.name] = max(read_integer(node.body["units"]), 1)
+        limits.check_size(groups.get(node.name, 0), 0, node.at)
+        limits.check_names(groups.get(node.name, 0), len(node.name), node.at)
+    return groups
 
 
-def _bus_widths(definition: Definition, widths: dict[str, int]) -> dict[str, int]:
+def _bus_widths(definition: Definition, widths: Widths) -> Widths:
     """The width of each bus, which is added to `widths` too."""
     buses, total = {}, 0
     for key, members in _pairs(definition, "buses"):
@@ -117,7 +84,7 @@ def _pairs(definition: Definition, section: str) -> list[tuple[Scalar, Item]]:
         return []
 
 
-def _port_count(definition: Definition, key: str, widths: dict[str, int]) -> int:
+def _port_count(definition: Definition, key: str, widths: Widths) -> int:
     if key not in definition.sections:
         return 0
     count = _count(definition.sections[key], widths)
@@ -125,7 +92,7 @@ def _port_count(definition: Definition, key: str, widths: dict[str, int]) -> int
     return count
 
 
-def _count(item: Item | None, widths: dict[str, int], depth: int = 3) -> int:
+def _count(item: Item | None, widths: Widths, depth: int = 3) -> int:
     """How many names an item stands for. No list of names nests deeper than `depth`."""
     if isinstance(item, Scalar):
         if ".." in item.text and not is_escaped(item.text):

@@ -14,7 +14,7 @@ from gatesim.model.numbers import Number, format_number, parse_number
 WIDTH = 100
 _PLAIN_WORD = re.compile(r"(?!null$)\w[\w.$/+-]*")
 _PLAIN_LINE = re.compile(r"(?!null$)[\w(~](?:(?!: | #).)*(?<![: ])")
-_LONGEST_KEY = 250  # YAML looks at most 1,024 bytes ahead for a key's colon.
+LONGEST_KEY = 250  # YAML looks at most 1,024 bytes ahead for a key's colon.
 
 
 def word(text: str) -> str:
@@ -95,12 +95,12 @@ class Names(dict[str, str]):
 
 def pair(key: str, value: str) -> str:
     """An entry of a mapping in braces."""
-    return f"{key}: {value}" if len(key) < _LONGEST_KEY else f"? {key} : {value}"
+    return f"{key}: {value}" if len(key) < LONGEST_KEY else f"? {key} : {value}"
 
 
 def heading(indent: str, key: str) -> str:
     """The start of an entry of an indented mapping, up to its colon."""
-    return f"{indent}{key}:" if len(key) < _LONGEST_KEY else f"{indent}? {key}\n{indent}:"
+    return f"{indent}{key}:" if len(key) < LONGEST_KEY else f"{indent}? {key}\n{indent}:"
 
 
 def text_entry(indent: str, key: str, text: str) -> str:

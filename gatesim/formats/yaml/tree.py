@@ -34,6 +34,9 @@ from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem, Sou
 Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 """PyYAML may be built without libyaml. Its own parser gives the same events, more slowly."""
 
+LOOP = re.compile(r"for +(?P<variable>\S+) +in +(?P<first>[^.]+)\.\.(?! *for )(?P<last>.+)", re.I)
+"""A key that starts a loop. No name looks like one, since a name with `..` is in backticks."""
+
 _STARTS_AS_JSON = re.compile(r'\s*\{\s*"')
 _TWO_HALVES = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
 
@@ -83,6 +86,10 @@ def is_null(item: Item) -> bool:
     return at.line_text.startswith("null", at.column - 1)
 
 
+def may_have_loops(text: str) -> bool:
+    return re.search(r"(?i:for) \s*+\S++\s++(?i:in)\s", text) is not None
+
+
 def repeated(key: Scalar, first: Scalar) -> Problem:
     see = (("first given here", place(first)),)
     return Problem(f"`{key.text}` is given twice", place(key), "Rename or remove one.", see)
@@ -115,6 +122,11 @@ def _with_whole_escapes(text: str) -> str:
     if not _STARTS_AS_JSON.match(text):
         return text
     return _TWO_HALVES.sub(lambda m: json.loads(f'"{m[1]}"') if m[1] else m[0], text)
+
+
+def _identity(key: Scalar) -> str | Scalar:
+    """What no two keys of a mapping may share. Two loops may well have the same head."""
+    return key if LOOP.match(key.text) else key.text
 
 
 class _Composer:
@@ -188,15 +200,15 @@ class _Composer:
     def _unusual_pairs(self, items: list[Item], in_braces: bool) -> list[tuple[Scalar, Item]]:
         """The pairs of a mapping with a merge, an empty value, or a mistake."""
         written = self._written_pairs(items, in_braces)
-        own: dict[str, tuple[Scalar, Item]] = {}
+        own: dict[str | Scalar, tuple[Scalar, Item]] = {}
         for key, value in written:
-            if key.text in own:
+            if _identity(key) in own:
                 self._report(repeated(key, own[key.text][0]))
-            own.setdefault(key.text, (key, value))
-        pairs: dict[str, tuple[Scalar, Item]] = {}
+            own.setdefault(_identity(key), (key, value))
+        pairs: dict[str | Scalar, tuple[Scalar, Item]] = {}
         for text, pair in own.items():
             for key, value in self._merged(pair[1]) if text == "<<" else [pair]:
-                pairs.setdefault(key.text, own.get(key.text, (key, value)))
+                pairs.setdefault(_identity(key), own.get(key.text, (key, value)))
         return list(pairs.values())
 
     def _written_pairs(self, items: list[Item], in_braces: bool) -> list[tuple[Scalar, Item]]:

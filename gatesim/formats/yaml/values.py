@@ -5,6 +5,7 @@ from collections import abc
 from itertools import pairwise
 
 from gatesim.formats.yaml.tree import (
+    LOOP,
     Broken,
     Item,
     Mapping,
@@ -175,6 +176,8 @@ def read_fields(
 
 
 def _layout_fix(mapping: Mapping, stranger: Scalar) -> str | None:
+    if LOOP.match(stranger.text):
+        return "A loop goes inside a section, such as `nodes` or `outputs`."
     if stranger.text.startswith("\xa0"):
         return "Indent with plain spaces, not no-break ones."
     for (key, value), (following, _) in pairwise(mapping.pairs):

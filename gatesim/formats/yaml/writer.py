@@ -103,7 +103,13 @@ class _Writer:
             yield f"{indent}fire_on_tie: {str(self.fire_on_tie).lower()}"
         yield from _entry(indent, "inputs", self._inputs())
         yield from _entry(indent, "outputs", self._outputs())
+        if circuit.port_order:
+            yield from _entry(indent, "ports", _Many(names.listed(circuit.port_order)))
         inner = f"{indent}  "
+        if circuit.ranges:
+            ends = {name: _Many([*map(number, both)]) for name, both in circuit.ranges.items()}
+            ranges = [pair(names[name], str(both)) for name, both in ends.items()]
+            yield from _entry(indent, "ranges", _Many(ranges, "{}"))
         if circuit.buses:
             yield f"{indent}buses:"
         # A port that is also an output's name would be taken for the output.

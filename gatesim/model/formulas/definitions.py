@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from gatesim.model import limits
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, Place, Source, listing, suggestion
+from gatesim.model.errors import CircuitError, Place, Source, listing, suggestion, wrong_type
 from gatesim.model.formulas.parser import parse_node
 from gatesim.model.formulas.sizes import least_names, least_size
 from gatesim.model.formulas.terms import Scope, names_in
@@ -42,10 +42,15 @@ class _Definition(NamedTuple):
     at: Place
 
 
-def from_formula(*formulas: str | Iterable[str]) -> Circuit:
+def from_formula(*formulas: str | list[str] | tuple[str, ...]) -> Circuit:
     """The circuit of one or more formulas, such as `"a and not b"` or `"F(A,B) = A'B + AB'"`."""
-    lists = ([given] if isinstance(given, str) else given for given in formulas)
-    return formula_circuit([text for texts in lists for text in texts])
+    texts: list[str] = []
+    for given in formulas:
+        for text in given if isinstance(given, list | tuple) else [given]:
+            if not isinstance(text, str):
+                raise wrong_type("a formula as text", given)
+            texts.append(text)
+    return formula_circuit(texts)
 
 
 def formula_circuit(

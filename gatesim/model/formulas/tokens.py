@@ -11,12 +11,12 @@ KEYWORDS = frozenset({*CONNECTIVES, "iff", "true", "false"})
 LETTER = re.compile(r"([^\W\d_₀-₉])([\d₀-₉]*)")
 """A name as a logic course writes it: one letter, with any digits."""
 
-_TOKEN = re.compile(
-    r"""`(?P<quoted>(?:[^`]|``)+)`
+TOKEN = re.compile(
+    r"""(?=\S)(?:`(?P<quoted>(?:[^`]|``)+)`
     | (?P<list>(?:[Σ∑Π∏]\s*+[mMdD]?|[mMd])\s*+\(\s*+(?:\d[^()]*+\)?|\)))
     | (?P<least>(?i:at\s++least\s++[0-9]{1,9}\s++of)(?=\s*+\())
     | (?P<word>\w(?:[\w.]++|\[\d+\])*)
-    | (?P<mark><[-=]>|[-=]>|=<|[<>=!]=|&&|\|\||\S)""",
+    | (?P<mark><[-=]>|[-=]>|=<|[<>=!]=|&&|\|\||\S))""",
     re.VERBOSE,
 )
 _SPELLINGS = {
@@ -56,18 +56,18 @@ class Token:
 
 def tokenize(text: str) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(text):
-        kind, written = str(match.lastgroup), match[0]
+    for match in TOKEN.finditer(text):
+        kind, written, (start, end) = match.lastgroup or "", match[0], match.span()
         if kind == "quoted":
-            tokens.append(Token(kind, written[1:-1].replace("``", "`"), "", *match.span()))
+            written, symbol = written[1:-1].replace("``", "`"), ""
         else:
             symbol = _SPELLINGS.get(written) or written.lower()
-            tokens.append(Token(kind, written, symbol, *match.span()))
+        tokens.append(Token(kind, written, symbol, start, end))
     return [*tokens, Token("end", "", "", len(text), len(text))]
 
 
 def has_comparison(tokens: list[Token]) -> bool:
-    return any(token.symbol in COMPARISONS for token in tokens)
+    return not {token.symbol for token in tokens}.isdisjoint(COMPARISONS)
 
 
 def is_algebraic(text: str) -> bool:

@@ -118,7 +118,7 @@ def test_the_whole_message():
 def test_a_mistake_gets_one_error_with_its_place_cause_and_fix(text, message, fix):
     before = text[: text.index("§")].split("\n")
     (problem,) = problems(text.replace("§", ""))
-    assert problem.at[1:] == (len(before), len(before[-1]) + 1)
+    assert problem.at[1:3] == (len(before), len(before[-1]) + 1)
     assert message in problem.message
     assert fix in (problem.fix or "")
 

@@ -52,7 +52,9 @@ def test_a_netlist_may_be_used(files):
 
 def test_each_file_is_read_once(files, monkeypatch):
     read, paths = yaml_library.read_file, []
-    monkeypatch.setattr(yaml_library, "read_file", lambda path: paths.append(path) or read(path))
+    monkeypatch.setattr(
+        yaml_library, "read_file", lambda p, **how: paths.append(p) or read(p, **how)
+    )
     files({"top.yaml": user("g", "./g.yaml", "h"), "h.yaml": user("g"), "g.yaml": gate("a")})
     assert sorted(paths) == ["work/g.yaml", "work/h.yaml"]
 

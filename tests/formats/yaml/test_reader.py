@@ -9,7 +9,7 @@ import pytest
 import yaml
 from random_circuits import plain_bits, plain_rows
 
-from gatesim import dumps, evaluate, loads
+from gatesim import CircuitError, dumps, evaluate, from_networkx, loads
 from gatesim.engine.exact import trace
 from gatesim.formats.yaml.random_weights import random_weight
 
@@ -253,7 +253,7 @@ def test_a_sub_circuit_keeps_its_own_conventions():
 
 
 def test_neurons_remember_where_they_were_written():
-    assert {name: at[1:] for name, at in loads(XOR).places.items()} == {"n0": (4, 3), "n1": (5, 3)}
+    assert {name: at[1:3] for name, at in loads(XOR).places.items()} == {"n0": (4, 3), "n1": (5, 3)}
 
 
 def test_a_long_chain_needs_no_recursion():
@@ -299,3 +299,18 @@ def test_pyyaml_without_libyaml():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == f"False {dumps('adder4')}\n"
+
+
+def test_ranges_and_the_order_of_ports_are_kept_but_do_not_count():
+    plain = "inputs: {x0..x1: real}\noutputs: [y]\nnodes: {y: x0 > x1}\n"
+    circuit = loads(plain + "ranges: {x0..x1: [-1, 2.5]}\nports: [y, x0..x1]")
+    for copy in (circuit, loads(dumps(circuit)), from_networkx(circuit.graph)):
+        assert copy.ranges == dict.fromkeys(["x0", "x1"], (-1, Fraction(5, 2)))
+        assert (copy.port_order, copy) == (("y", "x0", "x1"), loads(plain))
+    for line, message in [
+        ("ranges: {y: [0, 1]}", "`ranges` is for real inputs"),
+        ("ranges: {x0: [1, 0]}", "the least value, then the greatest"),
+        ("ports: [y, x0]", "each input and output once"),
+    ]:
+        with pytest.raises(CircuitError, match=message):
+            loads(plain + line)

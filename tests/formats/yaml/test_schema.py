@@ -64,6 +64,10 @@ NODES = [
         "inputs: [a, b: real]\noutputs: [a, c: b]",
         "seed: 0.5\noutputs: []",
         "nodes: [y: 1]\nexpect:",
+        "params: {n: 2}\nnodes: {y: {units: $n, inputs: [], weights: 1, bias: [for i in 1..n: 1]}}",
+        "inputs: {for i in 0..1: {x$i: real}}\nranges: {x0: [0, 1]}\noutputs: [for i in 0..1: x$i]",
+        "params: {n: 0.5}\nnodes: {y: 1}",
+        "nodes: {for i in 0..1: {y$i: {gate: not}}}",
         "nodes: {y: 1}\ncircuits: {c: {node: {}}}",
     ],
 )
