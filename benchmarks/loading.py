@@ -1,4 +1,4 @@
-"""Reading and writing netlists: a large AIG beside networkx alone, and growth in each format."""
+"""Reading and writing: loops, a large AIG beside networkx alone, and growth in each format."""
 
 import gc
 import random
@@ -15,8 +15,22 @@ INPUTS = 64
 
 
 def measure(folder):
+    yield from loops()
     yield from growth(folder)
     yield from largest_aig(corpus() / "epfl/hyp.aig")
+
+
+def loops():
+    """Ten times the width should take about ten times as long."""
+    seconds = {}
+    for n in (1_000, 10_000):
+        seconds[n], adder = timed(lambda n=n: gatesim.load("adder", params={"n": n}))
+        assert len(adder.neuron_names) == 2 * n + 1
+    remark = f"{seconds[10_000] / seconds[1_000]:.1f} times as long as n = 1,000"
+    yield Result("load adder, n = 10,000", seconds[10_000], remark=remark)
+    proving, result = timed(lambda: gatesim.check(gatesim.load("adder", params={"n": 1_000})))
+    assert result.verdict == "equal"
+    yield Result("load and prove adder, n = 1,000", proving)
 
 
 def largest_aig(path):

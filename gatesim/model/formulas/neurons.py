@@ -13,6 +13,7 @@ from gatesim.model.names import unused_names
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import Number, simplest
 
+_TOO_LARGE = 1 << limits.COMPUTED_BITS
 _SIGNS = {"+": (1, 1), "-": (1, -1), "negate": (-1,)}
 
 
@@ -116,6 +117,8 @@ class FormulaNeurons:
         if term.op == "bus":
             self._checked(1 << len(operands), term)
             return [(bit, 1 << (len(operands) - i)) for i, bit in enumerate(operands, 1)]
+        if term.op == "sum":
+            return [(operand, 1) for operand in operands]
         if term.op in _SIGNS:
             return list(zip(operands, _SIGNS[term.op], strict=True))
         for operand, other in (operands, operands[::-1]) if term.op == "*" else ():
@@ -132,12 +135,12 @@ class FormulaNeurons:
         """Note the term's value, if it reads no signal."""
         if not isinstance(term.value, str):
             self._constants[position] = term.value
-        elif term.op in ("*", *_SIGNS) and all(i in self._constants for i in term.operands):
+        elif term.op in ("*", "sum", *_SIGNS) and all(i in self._constants for i in term.operands):
             parts = (_times(share, self._constants[i]) for i, share in self._shares(term))
             self._constants[position] = self._checked(reduce(_plus, parts), term)
 
     def _checked(self, number: Number, term: Term) -> Number:
-        if max(abs(number.numerator), number.denominator).bit_length() > limits.COMPUTED_BITS:
+        if abs(number.numerator) >= _TOO_LARGE or number.denominator >= _TOO_LARGE:
             raise CircuitError(
                 f"a weight would have more than {limits.COMPUTED_BITS:,} bits, which is the limit",
                 self._at and self._at.shifted(term.offset),

@@ -298,8 +298,10 @@ class _Parser(Cursor):
         return self._gate(replace(token, symbol="majority"), operands, token.offset)
 
     def _sum(self, token: Token) -> int:
-        """Added in pairs, which keeps the terms shallow."""
+        """Outside a node it becomes additions, in pairs so that the terms stay shallow."""
         parts = self._arguments(opens_groups=True)
+        if self.role == "node":
+            return self._add("sum", parts, token)
         while len(parts) > 1:
             pairs = (parts[i : i + 2] for i in range(0, len(parts), 2))
             parts = [self._add("+", pair, token) if pair[1:] else pair[0] for pair in pairs]
@@ -379,7 +381,9 @@ class _Parser(Cursor):
 
     def _names(self, names: Sequence[str], token: Token) -> list[int]:
         limits.check_size(0, len(self.terms) + len(names), self.at)
-        return [self._leaf("name", name, token) for name in names]
+        first = len(self.terms)
+        self.terms += [Term("name", (), name, token.offset) for name in names]
+        return list(range(first, len(self.terms)))
 
     def _leaf(self, op: str, value: str | Number, token: Token) -> int:
         self.terms.append(Term(op, (), value, token.offset))

@@ -17,7 +17,8 @@ class Term(NamedTuple):
     """One step of a formula, which is a tuple of terms with the result last.
 
     `op` is "name" or "number" (see `value`), a connective, a comparison, "+", "-", "*", "%" or
-    "negate". In a node's formula it may also be "bus", a number whose bits are the operands.
+    "negate". In a node's formula it may also be "sum", or "bus": a number whose bits are the
+    operands.
     `operands` are positions of earlier terms. `offset` is the position in the text, and `written`
     the sub-expression, if it is short.
     """

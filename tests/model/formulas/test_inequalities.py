@@ -41,7 +41,7 @@ def random_sum(rng, depth):
         return rng.choice(["a", "b", "c", "a", "b", "c", "1", "2"])
     left, right = random_sum(rng, depth - 1), random_sum(rng, rng.randrange(depth))
     forms = ["{} + {}", "{} - ({})", "-({})", "2*({})", "({})*(1 - 4)", "0.5*({})", "({})/4"]
-    return rng.choice([*forms, "({} > {})"]).format(left, right)
+    return rng.choice([*forms, "({} > {})", "sum([{}, {}])"]).format(left, right)
 
 
 @pytest.mark.parametrize("seed", range(150))
@@ -49,13 +49,14 @@ def test_random_comparisons_agree_with_python(seed):
     rng = random.Random(seed)
     kinds = dict(zip("abc", rng.choices(list(VALUES), k=3), strict=True))
     sign, activation = rng.choice(["<", "<=", ">", ">=", "==", "!="]), rng.choice(["step", "sign"])
-    text = f"{random_sum(rng, 3)} {sign} {random_sum(rng, 1)}"
+    python = f"{random_sum(rng, 3)} {sign} {random_sum(rng, 1)}"
+    text = python.replace("sum([", "sum(").replace("])", ")")
     circuit = loads(f"activation: {activation}\ninputs: {kinds}\nnodes: {{y: '{text}'}}")
     assert len(circuit.neuron_names) == text.count(" > ") + {">": 0, "==": 2, "!=": 2}.get(sign, 1)
     assert loads(dumps(circuit)) == circuit
     for values in product(*(VALUES[kind] for kind in kinds.values())):
         row = dict(zip("abc", values, strict=True))
-        assert (evaluate(circuit, row)["y"] == 1) == eval(text, {}, row), (text, row)
+        assert (evaluate(circuit, row)["y"] == 1) == eval(python, {}, row), (text, row)
 
 
 def test_a_bus_is_a_number_and_a_sum_counts_its_bits():
