@@ -71,7 +71,7 @@ def screenshot(path):
         gatesim.draw("xor", fixed={"x0": 1, "x1": 0}).save(html)
         chromium = shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
-        page = browser.new_page(viewport={"width": 960, "height": 720}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1040, "height": 760}, device_scale_factor=1.5)
         page.goto(html.as_uri())
         page.screenshot(path=path, full_page=True)
     palette = Image.open(path).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)

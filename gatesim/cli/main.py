@@ -15,6 +15,7 @@ from gatesim.model.errors import CircuitError, Note, suggestion
 COMMANDS = (
     "table",
     "draw",
+    "watch",
     "run",
     "check",
     "info",

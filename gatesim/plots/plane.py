@@ -12,6 +12,7 @@ from gatesim.engine.numeric.signals import Array
 from gatesim.model.assignments import some_inputs
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
+from gatesim.model.neuron import LAYER_ACTIVATIONS
 from gatesim.model.numbers import Number, as_float
 
 Range = tuple[float, float]
@@ -59,7 +60,7 @@ class Plane(NamedTuple):
             weights = neuron.weights
             is_first = all(source in circuit.inputs for source in weights)
             normal = [weights.get(name, 0) for name in self.inputs]
-            if is_first and any(normal) and neuron.activation not in ("linear", "softmax"):
+            if is_first and any(normal) and neuron.activation not in ("linear", *LAYER_ACTIVATIONS):
                 bias = neuron.bias + sum(weights.get(n, 0) * x for n, x in self.fixed.items())
                 size = Fraction(max(*normal, -min(normal)))
                 *direction, offset = (as_float(number / size) for number in (*normal, bias))
@@ -79,7 +80,7 @@ class Plane(NamedTuple):
 
 
 def plane_of(circuit: Circuit, fixed: Mapping[str, object], rows: LabelledRows | None) -> Plane:
-    """A view of the rows if there are any, else of the corners or of where the lines run."""
+    """A view of the rows if there are any, else of the inputs' ranges, the corners or the lines."""
     values = some_inputs(circuit, fixed)
     inputs = tuple(name for name in circuit.inputs if name not in values)
     if len(inputs) != 2:
@@ -90,12 +91,18 @@ def plane_of(circuit: Circuit, fixed: Mapping[str, object], rows: LabelledRows |
     plane = Plane(inputs, values, ())
     if rows:
         points = rows.floats[:, [rows.inputs.index(name) for name in inputs]]
+    elif all(name in circuit.ranges for name in inputs):
+        points = np.array([[*map(as_float, circuit.ranges[name])] for name in inputs]).T
     else:
         points = _square_showing(plane.lines(circuit, [*circuit.output_signals.values()]))
     ranges = [
         _widened(*levels, _CORNER_MARGIN)
         if (levels := circuit.levels(name))
-        else _widened(column.min(), column.max(), _MARGIN if rows else _CORNER_MARGIN)
+        else _widened(
+            column.min(),
+            column.max(),
+            _MARGIN if rows or name in circuit.ranges else _CORNER_MARGIN,
+        )
         for name, column in zip(inputs, points.T, strict=True)
     ]
     return plane._replace(ranges=ranges)

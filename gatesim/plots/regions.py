@@ -21,7 +21,7 @@ from gatesim.data.targets import RANGES, Answer, Target, respond
 from gatesim.engine.numeric.columns import high_columns
 from gatesim.engine.numeric.signals import Array
 from gatesim.model.circuit import Circuit
-from gatesim.model.neuron import LEVELS, high_above
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, high_above
 from gatesim.model.numbers import format_number
 from gatesim.plots.figure import Palette
 from gatesim.plots.plane import Boundary, Plane
@@ -93,7 +93,7 @@ def _points(
         return points[cared], target.values[cared], predicted[cared]
     corners = np.array([*product(*(circuit.levels(n) or () for n in plane.inputs))]).reshape(-1, 2)
     values = plane.values(circuit, answer.signals, corners)
-    if answer.activation == "softmax":
+    if answer.activation in LAYER_ACTIVATIONS:
         predicted = values.argmax(axis=0)
     elif answer.classes:
         (predicted,) = high_columns(circuit, plane.columns(corners), answer.signals, len(corners))
@@ -110,8 +110,8 @@ def _shade_classes(panel: Panel, answer: Answer, x: Array, y: Array, values: Arr
         scale, extent = Normalize(*RANGES[answer.activation]), (x[0], x[-1], y[0], y[-1])
         axes.imshow(values[0], shades, scale, aspect="auto", origin="lower", extent=extent)
         leads = [values[0] - high_above(answer.activation)]
-    elif answer.activation == "softmax":
-        scores = np.log(np.maximum(values, 1e-300))
+    elif answer.activation in LAYER_ACTIVATIONS:
+        scores = np.log(np.maximum(values, 1e-300)) if answer.activation == "softmax" else values
         second, best = np.partition(scores, -2, axis=0)[-2:] if len(scores) > 1 else (-1, 0)
         leads = [np.where(score == best, score - second, score - best) for score in scores]
         for number, lead in enumerate(leads):

@@ -55,6 +55,20 @@ def test_each_class_has_its_region():
     assert len({colour_at(plot, *point) for point in [(1, 1), (9, 1), (5, 7)]}) == 3
 
 
+def test_an_argmax_layer_has_a_region_for_each_unit():
+    layer = "{units: 3, inputs: [a, b], weights: [[1, 0], [0, 1], [-1, -1]], activation: argmax}"
+    plot = gatesim.plot(gatesim.loads(f"inputs: {{a: real, b: real}}\nnodes: {{y: {layer}}}"))
+    assert legend(plot) == ["0", "1", "2"]
+    assert len({colour_at(plot, *point) for point in [(1, 0), (0, 1), (-1, -1)]}) == 3
+    assert colour_at(plot, 1, 0) == colour_at(plot, 1, -1)
+
+
+def test_with_no_data_the_view_is_the_inputs_ranges():
+    text = "{inputs: {a: real, b: real}, ranges: {a: [100, 200], b: [0, 1]}, nodes: {y: a > 150}}"
+    (axes,) = gatesim.plot(gatesim.loads(text)).figure.axes
+    assert axes.get_xlim() == pytest.approx((100, 200), abs=10)
+
+
 def test_each_output_has_a_panel():
     titles = [axes.get_title("left") for axes in gatesim.plot("half_adder").figure.axes]
     assert titles == ["half_adder: sum", "half_adder: carry"]

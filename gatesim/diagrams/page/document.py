@@ -1,133 +1,77 @@
-"""The interactive page: one HTML file that holds the picture, the circuit and the scripts."""
+"""The interactive page: one HTML file that holds the pictures, the circuit and the scripts."""
 
 import json
 import re
-from collections.abc import Mapping
-from dataclasses import replace
-from fractions import Fraction
+import zlib
 from html import escape
-from itertools import count
 from pathlib import Path
 from string import Template
 
-from gatesim.diagrams.figure import Figure
-from gatesim.diagrams.picture import compose, paint
-from gatesim.diagrams.render.lettering import printable, printed_names
-from gatesim.diagrams.render.svg import svg_text
-from gatesim.diagrams.render.themes import THEMES, THICKEST, THINNEST, Theme
-from gatesim.diagrams.wording import Options
-from gatesim.formats.registry import dumps
-from gatesim.model import limits
+from gatesim.diagrams.page.data import circuit_data
+from gatesim.diagrams.page.sheets import Sheets
+from gatesim.diagrams.render.lettering import printable
+from gatesim.diagrams.render.themes import THEMES, Theme
+from gatesim.diagrams.wording import Options, Wording
 from gatesim.model.circuit import Circuit
-from gatesim.model.editing import with_neurons
-from gatesim.model.errors import CircuitError
-from gatesim.model.numbers import Number, format_number
 
-_SCRIPTS = ("numbers", "evaluate", "controls", "figure", "table", "plane", "neuron", "page")
-_VARIABLES = Theme(*(f"var(--{colour})" for colour in Theme._fields))
-_WIDE_VALUE = Fraction(-1, 8)
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
 def page_text(circuit: Circuit, options: Options, theme: str | None) -> str:
     """With no theme, the page is light or dark as the reader's system is."""
-    if options.symbolic or theme == "print":
-        raise CircuitError(
-            "the interactive page shows numbers, in colour",
-            fix="Leave out --symbolic and --theme print, or draw a picture.",
-        )
-    figure = _unlit_figure(circuit, options)
-    data = json.dumps(_page_data(circuit, options, figure), separators=(",", ":"))
+    colours = Theme(*(f"var(--{name})" for name in Theme._fields))
+    if theme and THEMES[theme].monochrome:
+        colours = colours._replace(negative=colours.positive)
+    sheets, title = Sheets(circuit, options, colours), Wording(circuit, options, {}).title()
+    data = circuit_data(circuit, options) | {"name": title, "styles": sheets.styles}
+    data |= {"sheets": sheets.data, "symbols": sheets.symbols.data}
+    pictures = "".join(sheets.pictures)
+    data["fingerprint"] = zlib.crc32(json.dumps([data, pictures, theme]).encode())
+    return _filled(
+        title=title,
+        description="" if options.hide else circuit.description,
+        theme=theme,
+        pictures=pictures,
+        data=data,
+    )
+
+
+def empty_page(title: str) -> str:
+    """For `watch` to report on, until there is a circuit to show."""
+    return _filled(title=title, description="", theme=None, pictures="", data=None)
+
+
+def _filled(*, title: str, description: str, theme: str | None, pictures: str, data: object) -> str:
     return Template(_asset("page.html")).substitute(
-        title=escape(figure.title),
-        description=escape(printable(circuit.description)),
+        title=escape(printable(title)),
+        description=escape(printable(description)),
         theme=theme or "",
         style=_colours() + _asset("page.css"),
-        picture=svg_text(paint(figure, _VARIABLES)),
-        data=data.replace("<", "\\u003c"),  # So that no name can end the script element.
-        script="\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
+        pictures=pictures,
+        # So that no name can end the script element.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        script=_bundled("main.js", set()),
     )
 
 
 def _asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+def _bundled(name: str, included: set[str]) -> str:
+    """A module as plain script, in which each import is replaced by what it imports, once."""
+    if name in included:
+        return ""
+    included.add(name)
+    text = re.sub("(?m)^export ", "", _asset(f"scripts/{name}"))
+    return _IMPORT.sub(lambda statement: _bundled(statement[1], included), text)
 
 
 def _colours() -> str:
     def block(theme: str) -> str:
         colours = "".join(f"--{name}:{value};" for name, value in THEMES[theme]._asdict().items())
-        return f"{{color-scheme:{theme};{colours}}}"
+        return f"{{color-scheme:{'dark' if theme == 'dark' else 'light'};{colours}}}"
 
-    return (
-        f":root{block('light')}\n:root[data-theme=dark]{block('dark')}\n"
-        f"@media (prefers-color-scheme: dark){{:root:not([data-theme=light]){block('dark')}}}\n"
-    )
-
-
-def _unlit_figure(circuit: Circuit, options: Options) -> Figure:
-    """A figure with room for every value, which the page will fill in and light."""
-    row = {name: (circuit.levels(name) or [_WIDE_VALUE])[0] for name in circuit.inputs}
-    figure = compose(circuit, replace(options, row=row))
-    figure.nodes = {name: replace(node, lit=False) for name, node in figure.nodes.items()}
-    figure.edges = [replace(edge, idle=False) for edge in figure.edges]
-    return figure
-
-
-def _page_data(circuit: Circuit, options: Options, figure: Figure) -> Mapping[str, object]:
-    """Signals go by their position: the inputs, then the neurons. Numbers are exact text.
-
-    `numbers` holds each neuron's weights and then its bias, from the neuron's `start`.
-    """
-    place = {name: index for index, name in enumerate(circuit.graph)}
-    printed = printed_names([*circuit.graph, *circuit.outputs])
-    numbers: list[Number] = []
-    neurons = []
-    for neuron in circuit.neurons():
-        units = circuit.layers[str(neuron.layer)] if neuron.activation == "softmax" else ()
-        neurons.append(
-            {
-                "signal": place[neuron.name],
-                "sources": [place[source] for source in neuron.weights],
-                "start": len(numbers),
-                "fireOnTie": bool(neuron.fire_on_tie),
-                "softmaxUnits": [place[unit] for unit in units],
-            }
-        )
-        numbers += [*neuron.weights.values(), neuron.bias]
-    row = options.row or {name: (circuit.levels(name) or [0])[0] for name in circuit.inputs}
-    boxes = (node for node in figure.nodes.values() if node.kind == "box")
-    return {
-        "name": circuit.name,
-        "signals": [{"name": n, "text": printed[n], "kind": circuit.kinds[n]} for n in place],
-        "row": [format_number(row[name]) for name in circuit.inputs],
-        "neurons": neurons,
-        "numbers": list(map(format_number, numbers)),
-        "outputs": [
-            {"text": printed[name], "signal": place[signal]}
-            for name, signal in circuit.output_signals.items()
-        ],
-        "classifiers": [
-            {"text": column, "signals": [place[name] for name in signals], "classes": classes}
-            for column, signals, classes in circuit.classifiers
-        ],
-        "ports": [place[port.signal] for box in boxes for port in box.outputs],
-        "yaml": _yaml_template(circuit),
-        "biasInside": options.bias_inside,
-        "digits": options.digits,
-        "widths": [THINNEST, THICKEST],
-        "limits": {"digits": limits.DIGITS, "exponent": limits.EXPONENT},
-    }
-
-
-def _yaml_template(circuit: Circuit) -> list[str]:
-    """The circuit's file, cut into threes: text, a sign, and a position in `numbers`.
-
-    gatesim's own writer is given a marker in place of each number, so the page needs no writer.
-    """
-    plain = dumps(circuit)
-    mark = next(number for number in count(7_305_918) if str(number) not in plain)
-    markers = count(mark * 10**8)
-    marked = [
-        neuron._replace(weights={s: next(markers) for s in neuron.weights}, bias=next(markers))
-        for neuron in circuit.neurons()
-    ]
-    return re.split(rf"(-?){mark}(\d{{8}})", dumps(with_neurons(circuit, marked)))
+    chosen = "".join(f":root[data-theme={theme}]{block(theme)}\n" for theme in THEMES)
+    system = f'@media (prefers-color-scheme: dark){{:root[data-theme=""]{block("dark")}}}\n'
+    return f":root{block('light')}\n{chosen}{system}"

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import lru_cache
 
-from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run, parsed
+from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run, one_line, parsed
 from gatesim.model.numbers import Value, format_number
 
 FONTS = ("Helvetica", "Arial", "Liberation Sans", "DejaVu Sans")
@@ -92,6 +92,7 @@ def _shortened(text: str, value: Value, digits: int) -> str:
 
 def equation(left: str, number: str) -> str:
     """`x = 1`, or `x ≈ 0.33` for a rounded number."""
+    left = one_line(left) if isinstance(left, Math) else left
     return f"{left} ≈ {number[1:]}" if number.startswith("≈") else f"{left} = {number}"
 
 

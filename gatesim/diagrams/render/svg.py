@@ -36,9 +36,14 @@ def svg_text(picture: Picture) -> str:
 
 def _group(group: Group, origin: complex) -> str:
     about = "".join(f' data-{key}="{escape(name)}"' for key, name in group.about.items() if name)
-    marks = "".join(_mark(mark, origin) for mark in group.marks)
     title = escape(group.tooltip, quote=False)
-    return f'<g class="{group.kind}"{about}><title>{title}</title>{marks}</g>'
+    return (
+        f'<g class="{group.kind}"{about}><title>{title}</title>{svg_marks(group.marks, origin)}</g>'
+    )
+
+
+def svg_marks(marks: Iterable[Mark], origin: complex) -> str:
+    return "".join(_mark(mark, origin) for mark in marks)
 
 
 def _mark(mark: Mark, origin: complex) -> str:
@@ -75,12 +80,11 @@ def _text(text: Text, origin: complex) -> str:
     position = _position(text.at + BASELINE * text.size * 1j - origin)
     return (
         f'<text{_class(text.role)} {position}{anchor} font-size="{text.size:g}"'
-        f' fill="{text.colour}">{svg_words(text.text, text.size)}</text>'
+        f' fill="{text.colour}">{_words(text.text, text.size)}</text>'
     )
 
 
-def svg_words(words: str, size: float) -> str:
-    """The content of a text element."""
+def _words(words: str, size: float) -> str:
     return "".join(_spans(words, size)) if isinstance(words, Math) else escape(words, quote=False)
 
 

@@ -9,7 +9,7 @@ from gatesim.diagrams.painting import BUS_WIDTH, about, bus_marks, frame_groups,
 from gatesim.diagrams.render.geometry import Rect, polyline
 from gatesim.diagrams.render.marks import Group, Mark, Path, Shape, Text
 from gatesim.diagrams.render.themes import Stroke, Theme
-from gatesim.diagrams.schematic.symbols import WIRE_WIDTH, gate_marks
+from gatesim.diagrams.schematic.symbols import WIRE_WIDTH, gate_marks, pin_drops
 from gatesim.diagrams.schematic.wiring import Schematic, Wire
 
 _LIT_WIDTH = 2.0
@@ -59,7 +59,7 @@ def _wire_group(source: Node, tail: End, edges: Sequence[Edge], wire: Wire, them
 
 
 def _gate_marks(node: Node, slot: Rect, theme: Theme, leads: list[Stroke]) -> Iterator[Mark]:
-    yield from gate_marks(node, slot, theme, leads)
+    yield from gate_marks(node, slot, theme, leads, pin_drops(node))
     if node.caption:
         at = slot.centre + complex(slot.width / 2 - 2, -8.5)
         yield Text(at, node.caption, sizes.DETAIL_SIZE, theme.quiet, "name", "start")

@@ -4,7 +4,7 @@ A gate has a slot, at whose sides its wires end. Its leads, bubbles and body are
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from gatesim.diagrams.figure import Node
@@ -24,15 +24,16 @@ _XOR_GAP = 5.0
 _QUARTER = 0.5523
 
 
-def gate_marks(node: Node, slot: Rect, theme: Theme, leads: list[Stroke]) -> Iterator[Mark]:
-    """`leads` has the stroke of the wire at each input, then that of the output."""
+def gate_marks(
+    node: Node, slot: Rect, theme: Theme, leads: list[Stroke], drops: Sequence[int]
+) -> Iterator[Mark]:
+    """`leads` has the stroke at each input, then at the output. `drops` has each input's y."""
     ink = Stroke(theme.ink, BODY_WIDTH)
     height = slot.height if node.symbol == "threshold" or slot.height <= _TALLEST else _WINGED
     body = Rect(slot.centre, slot.width - 2 * sizes.GATE_LEAD, height)
     left, right = (corner.real for corner in slot.corners)
     bubbles = []
-    for place, pin in enumerate(node.inputs):
-        drop = sizes.port_offset(node, node.inputs, place)
+    for place, (pin, drop) in enumerate(zip(node.inputs, drops, strict=True)):
         start = complex(left, slot.centre.imag + drop)
         end = start + sizes.GATE_LEAD + _back(node, body, slot, drop)
         if pin.inverted:
@@ -51,6 +52,10 @@ def gate_marks(node: Node, slot: Rect, theme: Theme, leads: list[Stroke]) -> Ite
         yield Shape(ring, theme.paper, Stroke(theme.ink, WIRE_WIDTH), "bubble")
     if node.symbol == "threshold":
         yield from _threshold_marks(node, body, theme)
+
+
+def pin_drops(node: Node) -> tuple[int, ...]:
+    return tuple(sizes.port_offset(node, node.inputs, place) for place in range(len(node.inputs)))
 
 
 def _body(node: Node, body: Rect) -> Curve:

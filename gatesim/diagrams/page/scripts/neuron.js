@@ -1,9 +1,16 @@
 // The selected neuron: its numbers to edit, its arithmetic on this row, and its line.
 
-function neuronView(state) {
+import { element, find } from "./elements.js";
+import { biasPlace, LEVELS, weightedSum } from "./evaluate.js";
+import { numberControl, roundReach } from "./fields.js";
+import { equation, isFloat, negatedText, ONE, toFloat, toFraction } from "./numbers.js";
+import { drawPlane } from "./plane.js";
+
+export function neuronView(state) {
   const { circuit } = state;
   const [choice, body] = [find("#choice"), find("#working tbody")];
-  find("#neuron").hidden = circuit.neurons.length === 0;
+  find("#neuron").hidden = !circuit.editable;
+  if (!circuit.editable) return {};
   for (const { signal } of circuit.neurons) {
     choice.append(element("option", { value: signal }, circuit.signals[signal].text));
   }
@@ -12,19 +19,24 @@ function neuronView(state) {
   /** Makes the fields anew, so it is not for while someone types in one. */
   function showFields() {
     const neuron = state.neuron(state.selected);
-    if (!neuron) return;
     const numbers = state.original.slice(neuron.start, biasPlace(neuron) + 1);
-    const reach = 2 * numbers.reduce((most, n) => Math.max(most, Math.abs(toFloat(n))), 0);
+    const largest = numbers.reduce((most, n) => Math.max(most, Math.abs(toFloat(n))), 0);
+    const reach = roundReach(2 * largest);
     const line = (heading, label, place, spell = (text) => text) => {
-      const change = (text) => state.setNumber(place, spell(text));
-      const text = spell(state.texts[place]);
-      const control = numberControl({ label, text, reach, limits: circuit.limits, change });
+      const control = numberControl({
+        label,
+        text: spell(state.texts[place]),
+        original: spell(circuit.numbers[place]),
+        range: [-reach, reach],
+        limits: circuit.limits,
+        change: (text) => state.setNumber(place, spell(text)),
+      });
       const cells = [element("td", {}, control), element("td"), element("td")];
       return element("tr", {}, element("th", { scope: "row" }, heading), ...cells);
     };
     const weights = neuron.sources.map((source, place) => {
-      const { name, text } = circuit.signals[source];
-      return line(text, `weight of ${name}`, neuron.start + place);
+      const { spoken, text } = circuit.signals[source];
+      return line(text, `weight of ${spoken}`, neuron.start + place);
     });
     const last = state.showsThreshold(neuron.signal)
       ? line("threshold", "threshold", biasPlace(neuron), negatedText)
@@ -35,7 +47,6 @@ function neuronView(state) {
 
   function showRow() {
     const neuron = state.neuron(state.selected);
-    if (!neuron) return;
     const values = neuron.sources.map((source) => state.row.values[source]);
     if (!state.showsThreshold(neuron.signal)) values.push(ONE);
     [...body.rows].forEach((line, place) => {
@@ -47,11 +58,14 @@ function neuronView(state) {
     });
     find("#sum").textContent = state.text(state.shownSum(neuron.signal));
     find("#verdict").textContent = verdict(state, neuron);
-    find("#plane").hidden = neuron.sources.length !== 2;
-    if (neuron.sources.length === 2) drawPlane(state, neuron);
+    const hasLine = neuron.sources.length === 2 && neuron.rivals.length === 0;
+    find("#plane").hidden = !hasLine;
+    if (hasLine) drawPlane(state, neuron);
   }
 
-  return { showFields, showRow };
+  const showEditor = () => find("#neuron").scrollIntoView({ block: "nearest" });
+
+  return { showFields, showRow, showEditor };
 }
 
 function verdict(state, neuron) {
@@ -59,6 +73,10 @@ function verdict(state, neuron) {
   const { text, kind } = state.circuit.signals[signal];
   const sum = state.text(state.shownSum(signal));
   const result = equation(text, state.text(state.row.values[signal]));
+  if (kind === "argmax") {
+    const winner = state.circuit.signals[neuron.rivals.find((unit) => state.isHigh(unit))];
+    return `The first of the layer's largest sums is that of ${winner.text}, so ${result}.`;
+  }
   if (!LEVELS[kind]) return `The activation is ${kind}, so ${result}.`;
   const limit = state.showsThreshold(signal) ? state.numberText(biasPlace(neuron), negatedText) : 0;
   const { sign } = weightedSum(neuron, state.numbers, state.row.values);

@@ -1,11 +1,16 @@
 // The line that a neuron of two inputs draws in their plane.
 
-const PLANE = { left: 50, top: 8, side: 200 };
+import { find, svgElement } from "./elements.js";
+import { activate, biasPlace, LEVELS, weightedSum } from "./evaluate.js";
+import { roundReach } from "./fields.js";
+import { ONE, toFloat, withMinus } from "./numbers.js";
 
-function drawPlane(state, neuron) {
+const PLANE = { left: 50, top: 8, side: 160 };
+const NEVER_NEGATIVE = ["bit", "step", "argmax", "sigmoid", "softmax", "relu"];
+
+export function drawPlane(state, neuron) {
   const svg = find("#plane svg");
-  const mark = (tag, attributes, ...children) =>
-    svg.appendChild(fill(document.createElementNS(svg.namespaceURI, tag), attributes, children));
+  const mark = (...description) => svg.append(svgElement(...description));
   const { left, top, side } = PLANE;
   const [across, up] = neuron.sources.map((source) => planeAxis(state, source));
   const x = (value) => left + (side * (value - across.low)) / (across.high - across.low);
@@ -47,10 +52,10 @@ function drawPlane(state, neuron) {
 
 /** One source's range, which has its levels or its present value well inside. */
 function planeAxis(state, source) {
-  const { text, kind } = state.circuit.signals[source];
+  const { text, kind, range = [] } = state.circuit.signals[source];
   const value = state.row.values[source];
-  const reach = roundReach(Math.abs(toFloat(value)));
-  const positive = ["bit", "step", "sigmoid", "softmax", "relu"].includes(kind);
+  const reach = roundReach(Math.max(...[toFloat(value), ...range].map(Math.abs)));
+  const positive = NEVER_NEGATIVE.includes(kind) || Math.min(range[0], toFloat(value)) >= 0;
   const ticks = positive ? [0, reach] : [-reach, 0, reach];
   const margin = (reach - ticks[0]) * (LEVELS[kind] ? 0.45 : 0.15);
   const [low, high] = [ticks[0] - margin, reach + margin];

@@ -1,7 +1,7 @@
 // Exact numbers. A value is a Fraction or, once it has been through sigmoid, tanh or softmax, a
 // plain float.
 
-class Fraction {
+export class Fraction {
   constructor(numerator, denominator = 1n) {
     let divisor = denominator;
     for (let rest = magnitude(numerator); rest && divisor > 1n; ) {
@@ -31,19 +31,19 @@ class Fraction {
   }
 }
 
-const ZERO = new Fraction(0n);
-const ONE = new Fraction(1n);
+export const ZERO = new Fraction(0n);
+export const ONE = new Fraction(1n);
 
 function magnitude(integer) {
   return integer < 0n ? -integer : integer;
 }
 
-function isFloat(value) {
+export function isFloat(value) {
   return typeof value === "number";
 }
 
 /** The exact value of `2`, `-.5`, `1e-3` or `1/3`; null for anything else, or past the limits. */
-function parseNumber(text, limits = { digits: Infinity, exponent: Infinity }) {
+export function parseNumber(text, limits = { digits: Infinity, exponent: Infinity }) {
   const plain = text.trim().replace(/[−–]/g, "-");
   const ratio = /^([-+]?)(\d+) *\/ *(0*[1-9]\d*)$/.exec(plain);
   if (ratio) {
@@ -63,7 +63,7 @@ function timesTenTo(integer, power) {
 }
 
 /** A float's exact value. One that has overflowed counts as just past the largest. */
-function toFraction(value) {
+export function toFraction(value) {
   if (!isFloat(value)) return value;
   if (!Number.isFinite(value)) return new Fraction(BigInt(Math.sign(value)) << 1024n);
   let [whole, doublings] = [value, 0n];
@@ -71,13 +71,15 @@ function toFraction(value) {
   return new Fraction(BigInt(whole), 1n << doublings);
 }
 
-function toFloat(value) {
+export function toFloat(value) {
   if (isFloat(value)) return value;
+  const [top, bottom] = [Number(value.numerator), Number(value.denominator)];
+  if (Number.isSafeInteger(top) && Number.isSafeInteger(bottom)) return top / bottom;
   const { digits, power } = rounded(value, 40);
   return Number(`${digits}e${power}`);
 }
 
-function sameValue(left, right) {
+export function sameValue(left, right) {
   return toFraction(left).minus(toFraction(right)).sign === 0;
 }
 
@@ -96,7 +98,8 @@ function rounded({ numerator, denominator }, precision) {
 }
 
 /** A value as the pictures print it (see lettering.py). A rounded one starts with ≈. */
-function numberText(value, decimals) {
+export function numberText(value, decimals) {
+  if (value === ZERO || value === ONE) return `${value.numerator}`;
   const fraction = toFraction(value);
   const whole = magnitude(fraction.numerator) / fraction.denominator;
   const wholeDigits = whole > 0n && whole < 10n ** 12n ? `${whole}`.length : 0;
@@ -108,7 +111,7 @@ function numberText(value, decimals) {
   return withMinus(exact ? decimalText(digits, power, -10) : `≈${decimalText(digits, power, -5)}`);
 }
 
-function withMinus(number) {
+export function withMinus(number) {
   return `${number}`.replaceAll("-", "−");
 }
 
@@ -124,12 +127,12 @@ function decimalText(digits, power, tooSmall) {
 }
 
 /** `x = 1`, or `x ≈ 0.33` for a rounded number. */
-function equation(left, number) {
+export function equation(left, number) {
   return number.startsWith("≈") ? `${left} ≈ ${number.slice(1)}` : `${left} = ${number}`;
 }
 
 /** The opposite of a number that is spelled as text, in the same spelling. */
-function negatedText(text) {
+export function negatedText(text) {
   if (parseNumber(text).sign === 0) return "0";
   return text.startsWith("-") ? text.slice(1) : `-${text}`;
 }

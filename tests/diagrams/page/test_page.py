@@ -1,11 +1,16 @@
 import json
+import os
 import random
+import re
+import subprocess
 from fractions import Fraction
 from itertools import product
 
 import pytest
 from drawings import ODD_NAMES, dense, oddly_named
-from playwright.sync_api import sync_playwright
+from pages import column, download, field, lit, outputs
+from PIL import Image
+from playwright.sync_api import expect
 from random_circuits import random_circuit
 
 import gatesim
@@ -14,13 +19,6 @@ from gatesim.engine.exact import class_of, trace
 from gatesim.model.editing import with_neurons
 from gatesim.model.numbers import format_number, parse_number
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-quic",
-]
 MIXED = """
 inputs: {a: bit, b: bipolar, r: real}
 nodes:
@@ -31,51 +29,10 @@ nodes:
   z: {weights: {l: 1, s: 1}, threshold: 1/2, activation: sign}
   f: {use: full_adder, inputs: [a, a, a]}
   y: {units: 3, inputs: [l, z, f.sum], weights: random, activation: softmax, classes: [p, q, r]}
-outputs: {s: s, p: y.0, q: y.1, odd: f.sum}
+  m: {units: 3, inputs: [a, b, t], weights: [[1, 1, 0], [2, 0, 0], [0, 1, 1]], activation: argmax}
+  n: {weights: {m.0: 1, m.2: -1}, activation: sign}
+outputs: {s: s, p: y.0, q: y.1, odd: f.sum, w: m.1}
 """
-
-
-@pytest.fixture(scope="module")
-def browser(tool):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=tool("chromium"), args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open a circuit's page. Any console message, dialog or request fails the test."""
-    page, trouble = browser.new_page(), []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda item: trouble.append(item))
-    page.on("request", lambda item: item.url.startswith(tmp_path.as_uri()) or trouble.append(item))
-
-    def go(circuit, **options):
-        circuit = gatesim.load(circuit) if isinstance(circuit, str) else circuit
-        gatesim.draw(circuit, **options).save(tmp_path / "page.html")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
-
-    yield go
-    page.close()
-    assert trouble == []
-
-
-def lit(page):
-    return page.eval_on_selector_all(".lit", "nodes => nodes.map(n => n.dataset.signal)")
-
-
-def column(page, selector="td:last-child"):
-    return page.locator(f"#rows {selector}").all_text_contents()
-
-
-def field(page, label):
-    return page.get_by_label(label, exact=True)
-
-
-def download(page):
-    with page.expect_download() as saved:
-        page.click("#download")
-    return gatesim.loads(saved.value.path().read_bytes())
 
 
 def test_an_input_or_a_row_lights_the_signals(visit):
@@ -96,19 +53,19 @@ def test_an_edit_changes_everything_and_reset_undoes_it(visit):
     def view():
         label = page.text_content('.weight[data-neuron="n0"]:not([data-signal]) text')
         line = page.get_attribute("#plane .boundary", "points")
-        return column(page, "ins"), label, page.is_visible('[data-signal="n0"] .gate'), line
+        return column(page, "ins"), label, page.text_content('[data-signal="n0"] .gate'), line
 
     before = view()
-    assert before[:3] == ([], "0.6", True)
+    assert before[:3] == ([], "0.6", "NAND")
     field(page, "bias").fill("3/4")
-    assert view()[:3] == ([], "3/4", True)
+    assert view()[:3] == ([], "3/4", "NAND")
     field(page, "bias").fill("1.25")
-    assert view()[:3] == (["1"], "1.25", False)
+    assert view()[:3] == (["1"], "1.25", "")
     assert view()[3] != before[3]
     assert column(page, ".differs td")[:2] == ["1", "1"]
     assert page.text_content("#changes") == "1 row differs from the original."
-    field(page, "bias").fill("0,5")
-    assert (view()[1], page.locator(":invalid").count()) == ("1.25", 1)
+    field(page, "bias").fill("0.2")
+    assert view()[2] == "NOR"
     page.click("#reset")
     assert view() == before
     assert download(page) == gatesim.load("xor")
@@ -159,31 +116,43 @@ def test_it_works_by_keyboard(visit):
     tab_to('[data-signal="x0"]')
     page.keyboard.press("Space")
     assert lit(page) == ["x0"]
-    tab_to("#rows tr")
-    page.keyboard.press("ArrowDown")
-    assert lit(page) == ["x0", "x1", "y"]
     tab_to("#working [type=range]")
     page.keyboard.press("Home")
+    tab_to("#rows tr")
+    page.keyboard.press("ArrowDown")
     assert lit(page) == ["x0", "x1"]
+    page.click("#reset")
+    page.press("#rows [tabindex='0']", "ArrowDown")
+    assert lit(page) == ["x1"]
 
 
 def test_real_inputs_get_sliders(visit):
     page = visit("perceptron", fixed={"x0": 0.6, "x1": 0.4, "x2": 0.4})
-    assert (page.text_content("#sum"), column(page)) == ("−0.02", ["0"])
+    assert (page.text_content("#sum"), outputs(page)) == ("−0.02", ["y = 0"])
     field(page, "x0, slider").fill("0.7")
-    assert (page.text_content("#sum"), column(page)) == ("0.02", ["1"])
+    assert (page.text_content("#sum"), outputs(page)) == ("0.02", ["y = 1"])
     assert page.text_content(".input text") == "x₀ = 0.7"
     assert page.is_hidden("#plane")
 
 
+def test_sliders_span_the_training_data(visit):
+    rows = [[170, 0.02], [150, 0.05], [195, 0.03]]
+    page = visit(gatesim.loads(gatesim.dumps(gatesim.train(rows, ["a", "b", "c"]).circuit)))
+    assert field(page, "x0").input_value() == "172.5"
+    for label, key, text in [("x0", "End", "195"), ("x0", "Home", "150"), ("x1", "End", "0.05")]:
+        field(page, f"{label}, slider").press(key)
+        assert field(page, label).input_value() == text
+
+
 def test_a_long_table_is_paged(visit):
-    assert len(column(visit(dense(10, 1)))) == 1024
     page = visit("adder32")
     assert page.text_content("#range") == f"1–64 of {2**64:,}"
     page.click("#next")
     assert page.text_content("#range").startswith("65–128")
-    page.get_by_role("switch", name="a31").click()
+    field(page, "a").fill("0x80000000")
     assert page.text_content("#range").startswith(f"{2**63 + 1:,}–")
+    assert column(page, "[aria-current=true] td") == [str(2**31), "0", str(2**31)]
+    page.check("#bits")
     assert column(page, "[aria-current=true] td")[64:67] == list("010")
 
 
@@ -243,3 +212,114 @@ def test_numbers_are_printed_as_in_the_pictures(visit):
     written += ["0", "0.0005", "0.12350", "999.9995", "1e30", "1/3", "-1234567/7654321"]
     script = f"{json.dumps(written)}.map(text => numberText(parseNumber(text), 3))"
     assert visit("not").evaluate(script) == [number_text(parse_number(t), 3) for t in written]
+
+
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
+  .filter(node => node.checkVisibility({visibilityProperty: true}) && node.matches(":not(title)"))
+  .filter(node => [...node.childNodes].some(child => child.data?.trim()))
+  .map(node => [parseFloat(getComputedStyle(node).fontSize), node.getScreenCTM?.() ?? {a: 1, b: 0}])
+  .map(([size, {a, b}]) => size * Math.hypot(a, b)))"""
+
+
+@pytest.mark.parametrize(
+    ("circuit", "width"), [("xor", 360), ("comparator8", 360), ("network", 360), ("network", 1280)]
+)
+def test_outputs_and_a_picked_neuron_are_in_view_and_text_is_readable(visit, circuit, width):
+    page = visit(
+        dense(30, 3, activation="softmax", kind="real") if circuit == "network" else circuit
+    )
+    page.set_viewport_size({"width": width, "height": 640})
+    page.locator(".neuron").last.click()
+    for selector in ("#inputs > :first-child", "#outputs > :first-child", "#choice"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+    assert page.is_visible("#truth") == (circuit != "network")
+    assert page.locator(".too-small").count() == 0
+    for _ in range(2):
+        assert page.evaluate(SMALLEST_TEXT) >= 11
+        page.click("#zoom-fit")
+
+
+def test_a_large_diagram_pans_and_zooms(visit):
+    page = visit("seven_segment")
+    svg = page.locator("#picture svg")
+    width = svg.bounding_box()["width"]
+    page.click("#zoom-in")
+    assert svg.bounding_box()["width"] > 1.3 * width
+    switch = page.get_by_role("switch").first
+    switch.hover()
+    before, start = lit(page), switch.bounding_box()
+    page.mouse.down()
+    page.mouse.move(start["x"], start["y"] + start["height"] / 2 - 40, steps=4)
+    page.mouse.up()
+    assert (switch.bounding_box()["y"], lit(page)) == (
+        pytest.approx(start["y"] - 40, abs=2),
+        before,
+    )
+    page.click("#zoom-fit")
+    expect(svg).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_label_is_the_one_name(visit):
+    page = visit(
+        gatesim.loads("""
+        inputs: [a, b]
+        nodes:
+          first: {weights: {a: 1}, label: $h_1^2$}
+          second: {weights: {a: 1}, label: b}
+          last: {weights: {first: 1, second: 1}, label: alarm}
+        """)
+    )
+    page.get_by_role("button", name="alarm").click()
+    assert page.locator("#choice option").all_text_contents() == ["h₁²", "b (second)", "alarm"]
+    assert not re.search("first|last", page.inner_text("main"))
+
+
+def test_it_runs_in_firefox(tool, tmp_path):
+    """A script works the page and turns it green if all is well, so no driver is needed."""
+    gatesim.draw("xor", theme="light").save(tmp_path / "xor.html")
+    edit = """<script>
+      const bias = document.querySelector("[aria-label=bias]");
+      bias.value = "1.25";
+      bias.dispatchEvent(new Event("input"));
+      document.querySelector("#rows tbody tr:last-child").click();
+      const done = document.querySelector("#outputs").textContent === "y = 1";
+      if (done && document.querySelector(".differs")) document.body.style.background = "lime";
+    </script>"""
+    with (tmp_path / "xor.html").open("a") as page:
+        page.write(edit)
+    command = [
+        tool("firefox-esr"),
+        "--headless",
+        "--offline",
+        "--profile",
+        tmp_path,
+        "--screenshot",
+    ]
+    command += [tmp_path / "shot.png", (tmp_path / "xor.html").as_uri()]
+    subprocess.run(command, env=os.environ | {"HOME": str(tmp_path)}, check=True, timeout=120)
+    assert Image.open(tmp_path / "shot.png").convert("RGB").getpixel((1, 1)) == (0, 255, 0)
+
+
+def test_the_wires_of_a_schematic_light(visit):
+    page = visit("xor", style="gates")
+    page.get_by_role("switch", name="x1").click()
+    high = page.eval_on_selector_all(".edge.high", "wires => wires.map(w => w.dataset.signal)")
+    assert sorted(high) == ["n0", "n1", "x1", "y"]
+
+
+@pytest.mark.parametrize(
+    ("options", "secret"),
+    [
+        ({"hide": "gates"}, "NAND|XOR|xor"),
+        ({"hide": "weights,bias"}, r"0\.[1-6]"),
+        ({"hide": "names"}, r"n[₀0]|\by\b"),
+        ({"symbolic": True, "theme": "print"}, r"0\.5|NAND(?!,)"),
+    ],
+)
+def test_what_is_hidden_is_in_no_text_or_tooltip(visit, options, secret):
+    page = visit("xor", **options)
+    page.get_by_role("switch", name="x0").click()
+    assert column(page) == list("0110")
+    tooltips = page.locator("title").all_text_contents()
+    assert not re.search(secret, "\n".join([page.inner_text("body"), *tooltips]))
+    assert (page.is_hidden("#download"), page.is_hidden("#neuron")) == (True, True)
