@@ -20,7 +20,7 @@ from gatesim.model.graph import Graph
 from gatesim.model.numbers import exact
 from gatesim.model.progress import Progress, unreported
 
-_SLAB_VALUES = 2**20
+_SLAB_VALUES = 2**20  # Rows are checked and run a slab at a time, while they are in the cache.
 _rows_seen = WeakKeyDictionary[Graph, int]()
 
 
@@ -83,7 +83,7 @@ def _run_numbers(circuit: Circuit, array: Array, progress: Progress) -> Array:
     for span in _slabs(array):
         progress(span.start, len(array))
         slab = _checked(circuit, array[span], span.start)
-        columns = dict(zip(circuit.inputs, _transposed(slab), strict=True))
+        columns = dict(zip(circuit.inputs, np.ascontiguousarray(slab.T), strict=True))
         found = evaluate_columns(circuit, columns, signals, len(slab), exact=keep_exact)
         if found:
             result[span] = np.array(found, dtype).T
@@ -93,15 +93,6 @@ def _run_numbers(circuit: Circuit, array: Array, progress: Progress) -> Array:
 def _slabs(array: Array) -> list[slice]:
     step = max(2**13, _SLAB_VALUES // (array.shape[1] + 1))
     return [slice(start, start + step) for start in range(0, len(array), step)]
-
-
-def _transposed(slab: Array) -> Array:
-    """A copy with contiguous columns, made in tiles that stay in the cache."""
-    columns = np.empty(slab.shape[::-1], slab.dtype)
-    step = max(64, 2**15 // (slab.shape[1] + 1))
-    for start in range(0, len(slab), step):
-        columns[:, start : start + step] = slab[start : start + step].T
-    return columns
 
 
 def _as_array(circuit: Circuit, rows: Any) -> Array:

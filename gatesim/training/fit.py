@@ -16,8 +16,8 @@ from gatesim.training.task import Task
 
 _SATURATED = 10  # A sum that varies by this much over the data leaves a sigmoid almost no slope.
 _LOSS_TOLERANCE = 1e-3  # How far rounding the weights may raise the loss.
-_BLOCK = 2048
-_MANY_CELLS = 20_000
+_BLOCK = 2048  # Rows that stay in the cache.
+_MANY_CELLS = 20_000  # With fewer, single precision saves no time that anyone would notice.
 
 
 class Fit:

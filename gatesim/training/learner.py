@@ -20,7 +20,7 @@ from gatesim.training.settings import Settings
 
 _DEFAULT_RATE = Fraction(1, 10)
 _BLOCK = 512  # Rows that stay in the cache.
-_SAMPLE = 8192
+_SAMPLE = 8192  # Rows that rule out most roundings of the weights, at little cost.
 _DECIMAL_UNITS = [10**places for places in range(7)]  # More would outgrow a float's whole numbers.
 _CELLS_WORTH_COMPILING = 3 * 10**6  # Python takes as long over these as numba takes to load.
 
@@ -175,7 +175,6 @@ class Learner:
         if len(weights) == 3 and weights[1]:  # Then the weights read as y = mx + c.
             weights /= abs(weights[1]) * sources.gain[1]
         reach = np.abs(sources.centre) + 1 / sources.gain
-        # On large data a sample rules out most roundings, at little cost.
         size = 0 if len(self.rows) <= _SAMPLE else _SAMPLE
         sample, fires = self.examples.floats[:size], self.rows[:size] @ weights > 0
         for digits in DIGITS:

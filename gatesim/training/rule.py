@@ -21,7 +21,7 @@ _FIRST_EPOCHS = 100  # By default, only data that prove separable get more.
 _MOST_EPOCHS = 100_000
 _MOST_EXACT_CELLS, _MOST_FLOAT_CELLS = 10**7, 3 * 10**8  # Each is a few seconds' work.
 _FEW_ROWS = 64  # So few that the best weights can be sought after every update.
-_ANIMATED_ROWS = 5_000
+_ANIMATED_ROWS = 5_000  # With more, going row by row for the sake of a gif would slow every run.
 
 
 class Epoch(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from gatesim.training.network import Array
 
-_SAMPLE_ROWS = 2048
+_SAMPLE_ROWS = 2048  # Enough for the few binary digits that a centre and a gain keep.
 DIGITS = range(16)
 """The precisions worth trying in `Scaling.shortened`, coarsest first."""
 

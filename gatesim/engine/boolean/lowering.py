@@ -18,7 +18,7 @@ from gatesim.model.names import unused_name
 from gatesim.model.neuron import LEVELS, THRESHOLD_ACTIVATIONS, Neuron, duel
 from gatesim.model.numbers import Number, as_integers
 
-_WIDEST_TEMPLATE = 4
+_WIDEST_TEMPLATE = 4  # Wider neurons are seldom alike.
 _MOST_DUELLING = 16
 """Duels suit a prover, since equal weights cancel, but grow with the square of an argmax layer."""
 

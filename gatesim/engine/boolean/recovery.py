@@ -28,7 +28,7 @@ Match = tuple[int, tuple[int, ...], int]
 """An operation, its operands as literals over (LOW, leaves...), and whether to invert it."""
 
 _LEAF_TABLES = (0xAA, 0xCC, 0xF0)
-_MOST_CUTS = 10
+_MOST_CUTS = 10  # For each gate. It bounds the work, and few gates have more.
 _BUFFER = -1
 
 

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
+from typing import NamedTuple
 
 from gatesim.engine.boolean.adders import add_columns
 from gatesim.engine.boolean.program import HIGH, LOW, Logic, inverted_if, is_inverted, uninverted
@@ -16,8 +17,16 @@ from gatesim.engine.boolean.program import HIGH, LOW, Logic, inverted_if, is_inv
 Terms = list[tuple[int, int]]
 """Positive weights with their literals, lightest first."""
 
-_WIDEST_DIAGRAM = 20
-_NODES_PER_ADDER = 1.5
+_WIDEST_DIAGRAM = 20  # With more inputs, adders are nearly always smaller.
+_NODES_PER_ADDER = 1.5  # What a full adder costs a runner, in multiplexers.
+
+
+class _Interval(NamedTuple):
+    """The thresholds, both ends included, for which one node is the rule on the lightest terms."""
+
+    first: int
+    last: int
+    node: int
 
 
 def at_least(logic: Logic, terms: Iterable[tuple[int, int]], least: int) -> int:
@@ -95,11 +104,11 @@ def _diagram(weights: tuple[int, ...], least: int) -> list[tuple[int, int, int]]
     budget = _NODES_PER_ADDER * sum(len(_signed_digits(weight)) for weight in weights)
     totals = [0, *accumulate(weights)]
     beyond = 2 * totals[-1] + 1
-    known = [[(-beyond, 0, HIGH), (total + 1, beyond, LOW)] for total in totals]
+    known = [[_Interval(-beyond, 0, HIGH), _Interval(total + 1, beyond, LOW)] for total in totals]
     nodes: list[tuple[int, int, int]] = []
 
-    def find(count: int, need: int) -> tuple[int, int, int] | None:
-        return next((span for span in known[count] if span[0] <= need <= span[1]), None)
+    def find(count: int, need: int) -> _Interval | None:
+        return next((span for span in known[count] if span.first <= need <= span.last), None)
 
     stack = [(len(weights), least)]
     while stack:
@@ -109,12 +118,14 @@ def _diagram(weights: tuple[int, ...], least: int) -> list[tuple[int, int, int]]
         if high is None or low is None:
             stack.append((count - 1, need if high else need - weight))
             continue
-        if high[2] != low[2]:
-            nodes.append((count - 1, high[2], low[2]))
+        node = low.node
+        if high.node != low.node:
+            nodes.append((count - 1, high.node, low.node))
             if len(nodes) > budget:
                 return None
-        node = low[2] if high[2] == low[2] else len(nodes) + 1
-        known[count].append((max(high[0] + weight, low[0]), min(high[1] + weight, low[1]), node))
+            node = len(nodes) + 1
+        first, last = max(high.first + weight, low.first), min(high.last + weight, low.last)
+        known[count].append(_Interval(first, last, node))
         stack.pop()
     return nodes
 

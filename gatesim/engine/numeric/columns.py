@@ -28,8 +28,8 @@ from gatesim.model.circuit import Circuit, Classifier
 from gatesim.model.graph import Graph
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, high_above
 
-_BLOCK_ROWS = 8192
-_BLOCK_VALUES = 2**23
+_BLOCK_ROWS = 8192  # Enough to hide the cost of a NumPy call, and few enough for the cache.
+_BLOCK_VALUES = 2**23  # Bounds the memory that a wide circuit takes.
 
 _Form = Literal["numbers", "texts", "floats", "ratios", "highs"]
 
@@ -49,14 +49,14 @@ def evaluate_columns(
     with `spelled`, as the text of `format_number`; without `exact`, as float64.
     """
     form: _Form = "floats" if not exact else "texts" if spelled else "numbers"
-    return _plan(circuit.graph, tuple(signals), (), form).run(columns, rows)
+    return _evaluator(circuit.graph, tuple(signals), (), form).run(columns, rows)
 
 
 def high_columns(
     circuit: Circuit, columns: Mapping[str, Column], signals: Sequence[str], rows: int
 ) -> list[Array]:
     """Where each signal is high. The floats of `evaluate_columns` cannot settle a near tie."""
-    return _plan(circuit.graph, tuple(signals), (), "highs").run(columns, rows)
+    return _evaluator(circuit.graph, tuple(signals), (), "highs").run(columns, rows)
 
 
 def ratio_columns(
@@ -66,18 +66,18 @@ def ratio_columns(
 
     A float is the plain evaluator's, to the last bit.
     """
-    return _plan(circuit.graph, tuple(signals), (), "ratios").run(columns, rows)
+    return _evaluator(circuit.graph, tuple(signals), (), "ratios").run(columns, rows)
 
 
 def class_columns(circuit: Circuit, columns: Mapping[str, Column], rows: int) -> list[Array]:
     """For each of `circuit.classifiers`, the name of each row's class."""
     classifiers = circuit.classifiers
-    found = _plan(circuit.graph, (), classifiers, "highs").run(columns, rows)
+    found = _evaluator(circuit.graph, (), classifiers, "highs").run(columns, rows)
     names = (np.array(classifier.classes, object) for classifier in classifiers)
     return list(map(np.take, names, found))
 
 
-class _Plan:
+class _Evaluator:
     def __init__(
         self,
         circuit: Circuit,
@@ -187,11 +187,11 @@ class _Plan:
 
 
 @lru_cache(maxsize=8)
-def _plan(
+def _evaluator(
     graph: Graph, signals: Sequence[str], classifiers: Sequence[Classifier], form: _Form
-) -> _Plan:
+) -> _Evaluator:
     """Kept by graph, which is compared by identity. Equal circuits may add up in other orders."""
-    return _Plan(Circuit(graph), signals, classifiers, form)
+    return _Evaluator(Circuit(graph), signals, classifiers, form)
 
 
 def _stages(circuit: Circuit, names: Sequence[str]) -> Iterator[Stage]:

@@ -13,8 +13,7 @@ from gatesim.engine.runners.integers import IntegerSweep
 from gatesim.model.memory import collector_paused
 from gatesim.model.progress import Progress, unreported
 
-_BUFFER_BYTES = 48 * 2**20
-_CHUNK_SECONDS = 0.25
+_BUFFER_BYTES = 48 * 2**20  # For all the chunks under way.
 
 
 class Chunk(NamedTuple):
@@ -36,7 +35,7 @@ class Runner:
         most = min(
             -(-count // plan.threads),
             8 * _BUFFER_BYTES // (plan.threads + 1) // max(1, self.outputs),
-            int(_CHUNK_SECONDS / plan.row_seconds),
+            int(planning.PIECE_SECONDS / plan.row_seconds),
         )
         self.chunk_bits = min(max(most.bit_length() - 1, 8), self.inputs, BLOCK_BITS + SWEPT_BITS)
         with collector_paused():

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from gatesim.engine.boolean.program import MAJ, XOR3, Program, operate
+from gatesim.engine.boolean.program import MAJ, XOR3, Program, is_inverted, operate, variable_of
 from gatesim.engine.rows import counting_patterns
 from gatesim.engine.runners.schedule import ADDER, Schedule, Step, schedule
 
-_BLOCK_BITS = 17
-_SLOT_BYTES = 2**25
+_BLOCK_BITS = 17  # Integers of more than 2^17 rows fall out of the cache.
+_MEMORY_BYTES = 2**25  # For all the slots together.
 
 
 def simulate(program: Program, patterns: Sequence[int], rows: int) -> list[int]:
@@ -20,7 +20,12 @@ def simulate(program: Program, patterns: Sequence[int], rows: int) -> list[int]:
 
 def simulate_outputs(program: Program, patterns: Sequence[int], rows: int) -> list[int]:
     values, ones = simulate(program, patterns, rows), (1 << rows) - 1
-    return [values[literal >> 1] ^ ones * (literal & 1) for literal in program.outputs]
+    return [_value_of(literal, values, ones) for literal in program.outputs]
+
+
+def _value_of(literal: int, values: Sequence[int], ones: int) -> int:
+    value = values[variable_of(literal)]
+    return value ^ ones if is_inverted(literal) else value
 
 
 def _execute(steps: Iterable[Step], values: list[int], ones: int) -> None:
@@ -42,40 +47,37 @@ class IntegerSweep:
         self.block_bits = min(chunk_bits, _BLOCK_BITS)
         while True:
             swept = range(self.inputs - chunk_bits + 1, self.inputs - self.block_bits + 1)
-            self.plan = schedule(program, swept)
-            excess = ((self.plan.slots << self.block_bits) // 8 // _SLOT_BYTES).bit_length()
+            self.scheduled = schedule(program, swept)
+            excess = ((self.scheduled.slots << self.block_bits) // 8 // _MEMORY_BYTES).bit_length()
             if not excess or self.block_bits <= 8:
                 break
             self.block_bits = max(8, self.block_bits - excess)
 
     def run(self, leading: Sequence[int], buffer: memoryview, stride: int) -> None:
         """With the leading inputs fixed, pack output k into `buffer` from byte k * stride."""
-        plan, rows = self.plan, 1 << self.block_bits
+        scheduled, rows = self.scheduled, 1 << self.block_bits
         ones, size = (1 << rows) - 1, (rows + 7) // 8
-        values = [
-            0,
-            *(ones * bit for bit in leading),
-            *[ones] * (self.chunk_bits - self.block_bits),
-        ]
-        values += [*counting_patterns(self.block_bits), *[0] * (plan.slots - self.inputs - 1)]
-        packed: list[tuple[int | None, bytes]] = [(None, b"")] * len(plan.outputs)
-        for first_step, number in plan.blocks:
-            _execute(plan.steps[first_step:], values, ones)
-            for output, operand in enumerate(plan.outputs):
-                value = values[operand >> 1]
+        swept = [ones] * (self.chunk_bits - self.block_bits)
+        values = [0, *(ones * bit for bit in leading), *swept]
+        values += [*counting_patterns(self.block_bits), *[0] * (scheduled.slots - self.inputs - 1)]
+        packed: list[tuple[int | None, bytes]] = [(None, b"")] * len(scheduled.outputs)
+        for first_step, number in scheduled.blocks:
+            _execute(scheduled.steps[first_step:], values, ones)
+            for output, operand in enumerate(scheduled.outputs):
+                value = values[variable_of(operand)]
                 if packed[output][0] is not value:
-                    bits = value ^ ones if operand & 1 else value
+                    bits = _value_of(operand, values, ones)
                     packed[output] = value, bits.to_bytes(size, "little")
                 at = output * stride + number * size
                 buffer[at : at + size] = packed[output][1]
 
 
-def run_packed(plan: Schedule, inputs: int, patterns: memoryview, size: int) -> bytearray:
+def run_packed(scheduled: Schedule, inputs: int, patterns: memoryview, size: int) -> bytearray:
     """Packed inputs of `size` bytes each in, packed outputs out, one after another."""
     ones = (1 << 8 * size) - 1
     given = (patterns[k * size : (k + 1) * size] for k in range(inputs))
     values = [0, *(int.from_bytes(pattern, "little") for pattern in given)]
-    values += [0] * (plan.slots - len(values))
-    _execute(plan.steps, values, ones)
-    outputs = (values[o >> 1] ^ ones if o & 1 else values[o >> 1] for o in plan.outputs)
+    values += [0] * (scheduled.slots - len(values))
+    _execute(scheduled.steps, values, ones)
+    outputs = (_value_of(operand, values, ones) for operand in scheduled.outputs)
     return bytearray().join(bits.to_bytes(size, "little") for bits in outputs)

@@ -36,8 +36,8 @@ class KernelSweep:
 
     def __init__(self, program: Program, chunk_bits: int) -> None:
         swept = range(program.inputs - chunk_bits + 1, program.inputs - BLOCK_BITS + 1)
-        order = schedule(program, swept)
-        self._kernel, self._blocks = Kernel(order), _int32s(order.blocks)
+        scheduled = schedule(program, swept)
+        self._kernel, self._blocks = Kernel(scheduled), _int32s(scheduled.blocks)
         counting = (bits.to_bytes(_SLOT_BYTES, "little") for bits in counting_patterns(BLOCK_BITS))
         self._trailing = b"\xff" * _SLOT_BYTES * len(swept) + b"".join(counting)
 
@@ -50,11 +50,11 @@ class KernelSweep:
 class Kernel:
     """A schedule, ready to run. Each block starts by reading the first `reads` inputs."""
 
-    def __init__(self, order: Schedule, reads: int = 0) -> None:
+    def __init__(self, scheduled: Schedule, reads: int = 0) -> None:
         first = ((_READ, LOW, LOW, LOW, k + 1, k) for k in range(reads))
-        last = ((_WRITE, operand, LOW, LOW, 0, k) for k, operand in enumerate(order.outputs))
-        self._steps = _int32s(chain(first, order.steps, last))
-        self._slots, self._reads, self._outputs = order.slots, reads, len(order.outputs)
+        last = ((_WRITE, operand, LOW, LOW, 0, k) for k, operand in enumerate(scheduled.outputs))
+        self._steps = _int32s(chain(first, scheduled.steps, last))
+        self._slots, self._reads, self._outputs = scheduled.slots, reads, len(scheduled.outputs)
 
     def run_packed(self, patterns: memoryview, size: int) -> bytearray:
         """Packed inputs of `size` bytes each in, packed outputs out. They fill whole blocks."""

@@ -16,8 +16,7 @@ from gatesim.model.progress import Progress, unreported
 
 Bytes = NDArray[np.uint8]
 
-_PIECE_BYTES = 2**23
-_PIECE_SECONDS = 0.25
+_PIECE_BYTES = 2**23  # Packing makes eight passes over a piece, so it should stay in the cache.
 _BLOCK_ROWS = 2**BLOCK_BITS
 
 
@@ -27,7 +26,7 @@ def run_rows(program: Program, rows: Bytes, progress: Progress = unreported) -> 
     plan = planning.plan(program, len(rows), ports)
     with collector_paused():
         run_packed = _runner(program, plan.recover, plan.compiled)
-    most = min(_PIECE_BYTES // max(1, ports), int(_PIECE_SECONDS / plan.row_seconds))
+    most = min(_PIECE_BYTES // max(1, ports), int(planning.PIECE_SECONDS / plan.row_seconds))
     piece = max(1, most // _BLOCK_ROWS) * _BLOCK_ROWS
     result = np.empty((len(rows), len(program.outputs)), np.uint8)
 
@@ -46,18 +45,18 @@ def run_rows(program: Program, rows: Bytes, progress: Progress = unreported) -> 
 @lru_cache(maxsize=2)
 def _runner(program: Program, recovers: bool, compiled: bool) -> Callable[[Bytes], Bytes]:
     """Kept, since a file's rows arrive a block at a time."""
-    order = schedule(recover(program) if recovers else program)
+    scheduled = schedule(recover(program) if recovers else program)
     if compiled:
         from gatesim.engine.runners.kernel import Kernel
 
-        run_packed = Kernel(order, program.inputs).run_packed
+        run_packed = Kernel(scheduled, program.inputs).run_packed
     else:
-        run_packed = partial(integers.run_packed, order, program.inputs)
+        run_packed = partial(integers.run_packed, scheduled, program.inputs)
 
     def run(patterns: Bytes) -> Bytes:
         size = patterns.shape[1]
         packed = run_packed(patterns.reshape(-1).data, size)
-        return np.frombuffer(packed, np.uint8).reshape(len(order.outputs), size)
+        return np.frombuffer(packed, np.uint8).reshape(len(scheduled.outputs), size)
 
     return run
 

@@ -16,15 +16,20 @@ from gatesim.model.waiting import wait_for
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Rough seconds on a current desktop core. Only their ratios matter much.
+PIECE_SECONDS = 0.25
+"""The longest that one piece of a job should take, so that progress shows and Ctrl-C is prompt."""
+
+# Measured seconds on a current desktop core. Only their ratios matter much. A name that ends in
+# ROW is for one row of one gate, port, signal or edge.
 _INTEGER_GATE_ROW, _INTEGER_PORT_ROW = 1.3e-11, 1e-10
 _KERNEL_GATE_ROW, _KERNEL_PORT_ROW = 2e-12, 2e-11
+_MATRIX_SIGNAL_ROW, _MATRIX_EDGE_ROW = 2e-9, 3e-11
 _KERNEL_COMPILE, _KERNEL_SET_UP = 0.06, 0.002
-_RECOVERY_GATE = 2e-5
-_RECOVERY_SAVES = 0.3
-_LOWER_ADDER = 1e-5
-_NUMPY_IMPORT, _MATRIX_SET_UP, _MATRIX_SIGNAL_ROW, _MATRIX_EDGE_ROW = 0.1, 5e-5, 2e-9, 3e-11
-_NARROW = 8
+_NUMPY_IMPORT, _MATRIX_SET_UP = 0.1, 5e-5
+_LOWER_ADDER, _RECOVERY_GATE = 1e-5, 2e-5
+
+_RECOVERY_SAVES = 0.3  # The share of an arithmetic netlist's running time.
+_NARROW = 8  # A neuron of no more inputs lowers to a few gates, whatever its weights.
 
 
 class Plan(NamedTuple):
@@ -39,9 +44,8 @@ class Plan(NamedTuple):
 def plan(program: Program, rows: int, ports: int) -> Plan:
     """The quickest way to run so many rows, when `ports` signals a row go in or out."""
     gates, count, threads = len(program.gates), float(min(rows, 2**200)), cores()
-    start_up = _KERNEL_SET_UP + _KERNEL_COMPILE * (
-        "gatesim.engine.runners.kernel" not in sys.modules
-    )
+    is_compiled = "gatesim.engine.runners.kernel" in sys.modules
+    start_up = _KERNEL_SET_UP + (0 if is_compiled else _KERNEL_COMPILE)
     options = []
     for recover in (False, True):
         left, before = gates * (1 - recover * _RECOVERY_SAVES), recover * gates * _RECOVERY_GATE

@@ -24,6 +24,7 @@ from gatesim.engine.boolean.program import (
     Program,
     literal_of,
     translated,
+    variable_of,
 )
 
 ADDER = 5
@@ -56,7 +57,8 @@ def schedule(program: Program, swept: Sequence[int] = ()) -> Schedule:
     fastest_first, stages = _stages(program, swept)
     order = sorted(range(program.first_gate, len(stages)), key=stages.__getitem__)
     jobs = _pair_adders(program, order)
-    last_reader = _last_readers(program, jobs, stages)
+    step_stages = [stages[result] for _, _, _, _, result, _ in jobs]
+    last_reader = _last_readers(program, jobs, stages, step_stages)
     where = list(range(0, 2 * len(stages), 2))  # Each variable's operand.
     free: list[int] = []
     slots, steps = program.first_gate, []
@@ -73,7 +75,6 @@ def schedule(program: Program, swept: Sequence[int] = ()) -> Schedule:
         if total:
             where[total] = 2 * sum_slot + ((a ^ b ^ c) & 1)
         steps.append((operation, x, y, z, slot, sum_slot))
-    step_stages = [stages[result] for *_, result, _ in jobs]
     blocks = [Block(0, 0)]
     for variable in fastest_first:
         start, jump = bisect_left(step_stages, stages[variable]), 1 << swept[-1] - variable
@@ -113,23 +114,27 @@ def _pair_adders(program: Program, order: list[int]) -> list[Step]:
         if is_sum or operation in (AND, MAJ):
             partner = unpaired.pop((not is_sum, a >> 1, b >> 1, c >> 1), None)
             if partner is not None:
-                other = jobs[partner]
-                carry = other[1:5] if is_sum else (a, b, c, variable)
-                jobs[partner] = (ADDER, *carry, variable if is_sum else other[4])
+                _, x, y, z, other, _ = jobs[partner]
+                if is_sum:  # An adder takes its operands as the carry does.
+                    jobs[partner] = ADDER, x, y, z, other, variable
+                else:
+                    jobs[partner] = ADDER, a, b, c, variable, other
                 continue
             unpaired[is_sum, a >> 1, b >> 1, c >> 1] = len(jobs)
         jobs.append((operation, a, b, c, variable, LOW))
     return jobs
 
 
-def _last_readers(program: Program, jobs: list[Step], stages: list[int]) -> list[int]:
+def _last_readers(
+    program: Program, jobs: list[Step], stages: list[int], step_stages: list[int]
+) -> list[int]:
     """For each variable, the step after which its slot is free; -1 if it must stay."""
     last = [-1] * len(stages)
     for position, (_, a, b, c, _, _) in enumerate(jobs):
         last[a >> 1] = last[b >> 1] = last[c >> 1] = position
     for variable, position in enumerate(last):
-        if position >= 0 and stages[jobs[position][4]] != stages[variable]:
+        if position >= 0 and step_stages[position] != stages[variable]:
             last[variable] = -1
-    for variable in (*range(program.first_gate), *(literal >> 1 for literal in program.outputs)):
+    for variable in (*range(program.first_gate), *map(variable_of, program.outputs)):
         last[variable] = -1
     return last
