@@ -14,9 +14,9 @@ from gatesim.cli.output import emit, progress_bar
 from gatesim.data.dataset import read_inputs
 from gatesim.data.header import Header
 from gatesim.data.sheet import stream_sheets
-from gatesim.engine.numeric.columns import class_columns, evaluate_columns
+from gatesim.engine.numeric.columns import spelled_columns
 from gatesim.engine.numeric.signals import Array, Decimals
-from gatesim.engine.predict import boolean_program, run_bits
+from gatesim.engine.predict import predict
 from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LEVELS
@@ -30,8 +30,8 @@ Rows = tuple[int, Mapping[str, Decimals | Array]]
 
 _NOT_JSON = re.compile(r"\n(?:\+|-?\.|-?0\d)|\.\D")
 _BLOCK_BYTES = 2**20
-_BYTES_PER_NEURON = 200
-"""Each block has to set the whole circuit up again, so larger circuits get larger blocks."""
+_BYTES_PER_NEURON, _BYTES_PER_INPUT = 200, 4096
+"""Each block costs some time for each neuron and column, so larger circuits get larger blocks."""
 
 
 def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> None:
@@ -40,7 +40,7 @@ def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> N
     with _opened(path) as stream, progress_bar("Running", shown) as progress:
         blocks = _read(circuit, stream, path, progress)
         kinds = [circuit.kinds[s] for s in (*inputs, *circuit.output_signals.values())]
-        if LEVELS.keys() >= set(kinds) and not circuit.classifiers and boolean_program(circuit):
+        if LEVELS.keys() >= set(kinds) and not circuit.classifiers:
             levels = [LEVELS[kind] for kind in kinds]
             pieces = format_two_valued(format_, inputs, outputs, levels, _packed(circuit, blocks))
         else:
@@ -65,7 +65,8 @@ def _opened(path: str) -> AbstractContextManager[BinaryIO]:
 
 def _read(circuit: Circuit, stream: BinaryIO, path: str, progress: Progress) -> Iterator[Rows]:
     name, size = ("<stdin>", 0) if path == "-" else (path, os.fstat(stream.fileno()).st_size)
-    block = min(_BYTES_PER_NEURON * len(circuit.graph), 2**24)
+    block = _BYTES_PER_NEURON * len(circuit.graph) + _BYTES_PER_INPUT * len(circuit.inputs)
+    block = min(block, 2**24)
     columns = None
     for sheet in stream_sheets(stream, name, circuit.inputs, max(block, _BLOCK_BYTES)):
         columns = columns or Header(sheet, circuit).inputs_of(circuit)
@@ -77,7 +78,7 @@ def _read(circuit: Circuit, stream: BinaryIO, path: str, progress: Progress) -> 
 def _packed(circuit: Circuit, blocks: Iterable[Rows]) -> Iterator[Packed]:
     for rows, values in blocks:
         high = np.array([values[name] for name in circuit.inputs]).reshape(-1, rows) > 0
-        results = run_bits(circuit, high.view(np.uint8).T).T > 0
+        results = predict(circuit, high.T).T > 0
         bits = np.packbits(np.vstack([high, results]), axis=1, bitorder="little")
         yield Packed(rows, list(map(bytes, bits)))
 
@@ -86,11 +87,11 @@ def _columns(circuit: Circuit, blocks: Iterable[Rows], format_: str) -> Iterator
     signals = list(circuit.output_signals.values())
     for rows, values in blocks:
         given = (values[name] for name in circuit.inputs)
-        found = evaluate_columns(circuit, values, signals, rows, spelled=True)
+        found, classes = spelled_columns(circuit, values, signals, rows)
         yield [
             *(_echo(c.text, format_) if isinstance(c, Decimals) else c for c in given),
             *(Spelled(column.tolist()) if column.dtype == object else column for column in found),
-            *class_columns(circuit, values, rows),
+            *classes,
         ]
 
 

@@ -35,11 +35,11 @@ def predict(circuit: Circuit, rows: ArrayLike, *, progress: Progress = unreporte
     # Rows may come a block at a time, so lowering is weighed against all that have come so far.
     seen = _rows_seen[circuit.graph] = _rows_seen.get(circuit.graph, 0) + len(array)
     signals = list(circuit.output_signals.values())
-    program = repays_lowering(circuit, signals, seen) and boolean_program(circuit)
+    program = repays_lowering(circuit, signals, seen) and _boolean_program(circuit)
     bits_only = all(circuit.kinds[name] == "bit" for name in circuit.inputs)
     if program and bits_only and array.dtype.kind in "biu" and array.itemsize == 1:
         try:  # The runner checks the values as it packs them, which saves a pass.
-            result = run_bits(circuit, array.view(np.uint8), progress)
+            result = _run_bits(circuit, program, array.view(np.uint8), progress)
         except ValueError:
             _checked(circuit, array, 0)
             raise
@@ -47,7 +47,7 @@ def predict(circuit: Circuit, rows: ArrayLike, *, progress: Progress = unreporte
         result = np.empty(array.shape, np.uint8)
         for span in _slabs(array):
             result[span] = _checked(circuit, array[span], span.start) > 0
-        result = run_bits(circuit, result, progress)
+        result = _run_bits(circuit, program, result, progress)
     else:
         result = _run_numbers(circuit, array, progress)
     progress(len(array), len(array))
@@ -60,15 +60,13 @@ def checked_rows(circuit: Circuit, rows: ArrayLike) -> Array:
 
 
 @lru_cache(maxsize=2)
-def boolean_program(circuit: Circuit) -> Program | None:
+def _boolean_program(circuit: Circuit) -> Program | None:
     """The program for the outputs, if they depend on two-valued signals alone."""
     return None if first_non_boolean(circuit) else lower(circuit)
 
 
-def run_bits(circuit: Circuit, bits: Array, progress: Progress = unreported) -> Array:
-    """The outputs' levels, given 0 or 1 for low or high, for a circuit that has a program."""
-    program = boolean_program(circuit)
-    assert program is not None
+def _run_bits(circuit: Circuit, program: Program, bits: Array, progress: Progress) -> Array:
+    """The outputs' levels, given 0 or 1 for low or high."""
     result = run_rows(program, bits, progress).view(np.int8)
     bipolar = [circuit.levels(signal) == (-1, 1) for signal in circuit.output_signals.values()]
     if any(bipolar):
@@ -83,7 +81,7 @@ def _run_numbers(circuit: Circuit, array: Array, progress: Progress) -> Array:
     for span in _slabs(array):
         progress(span.start, len(array))
         slab = _checked(circuit, array[span], span.start)
-        columns = dict(zip(circuit.inputs, np.ascontiguousarray(slab.T), strict=True))
+        columns = dict(zip(circuit.inputs, _transposed(slab), strict=True))
         found = evaluate_columns(circuit, columns, signals, len(slab), exact=keep_exact)
         if found:
             result[span] = np.array(found, dtype).T
@@ -93,6 +91,15 @@ def _run_numbers(circuit: Circuit, array: Array, progress: Progress) -> Array:
 def _slabs(array: Array) -> list[slice]:
     step = max(2**13, _SLAB_VALUES // (array.shape[1] + 1))
     return [slice(start, start + step) for start in range(0, len(array), step)]
+
+
+def _transposed(slab: Array) -> Array:
+    """A copy with contiguous columns, made in tiles that stay in the cache: twice as fast."""
+    columns = np.empty(slab.shape[::-1], slab.dtype)
+    step = max(64, 2**15 // (slab.shape[1] + 1))
+    for start in range(0, len(slab), step):
+        columns[:, start : start + step] = slab[start : start + step].T
+    return columns
 
 
 def _as_array(circuit: Circuit, rows: Any) -> Array:

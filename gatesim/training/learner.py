@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -203,6 +203,12 @@ def _converted(
 
 @cache
 def _compiled_rule() -> Callable[..., tuple[int, Any, int]]:
-    from gatesim.engine.runners.jit import compiled
+    """The rule may add floats in any order, so that sums use vectors. Whole numbers stay exact."""
+    import numba
 
-    return compiled(present_rows)
+    compile_rule: Callable[..., Callable[..., Any]]
+    compile_rule = partial(numba.njit, present_rows, nogil=True, fastmath={"reassoc"})
+    try:
+        return compile_rule(cache=True)
+    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+        return compile_rule()

@@ -7,6 +7,8 @@ from random_circuits import plain_rows, random_circuit
 
 import gatesim
 from gatesim import CircuitError, predict
+from gatesim.engine.boolean.lowering import lower
+from gatesim.engine.runners import planning
 
 TENTHS = "inputs: {a: real, b: real}\nnodes: {y: {weights: {a: 1, b: 1}, threshold: 0.3%s}}"
 ROWS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -93,3 +95,24 @@ def test_bad_rows(rows, message):
 def test_a_real_input_is_finite(value):
     with pytest.raises(CircuitError, match=f"row 1, column 0: `{value}` is not a number"):
         predict(gatesim.loads(TENTHS % ""), [[0, 0], [value, 0]])
+
+
+def test_a_wide_network_is_lowered_only_once_enough_rows_have_come(monkeypatch):
+    rng = np.random.default_rng(0)
+    weights, rows = rng.choice([-1, 1], (60, 400)), rng.integers(2, size=(50, 400))
+    layer = f"{{units: 60, inputs: [x1..x400], weights: {weights.tolist()}, fire_on_tie: false}}"
+    circuit, lowered = gatesim.loads(f"inputs: [x1..x400]\nnodes: {{y: {layer}}}"), []
+    monkeypatch.setattr("gatesim.engine.predict.lower", lambda c: lowered.append(c) or lower(c))
+    monkeypatch.setattr(planning, "_MATRIX_EDGE_ROW", 2e-8)  # So that some hundred rows are enough.
+    for call in range(10):
+        assert (gatesim.predict(circuit, rows) == (rows @ weights.T > 0)).all()
+        assert call or not lowered
+    assert len(lowered) == 1
+
+
+def test_weights_with_a_huge_common_denominator_are_not_lowered_for_a_few_rows():
+    weights = ", ".join(f"1/{k}" for k in range(1, 501))
+    node = f"{{inputs: [x1..x500], weights: [{weights}], threshold: 1/499}}"
+    circuit = gatesim.loads(f"inputs: [x1..x500]\nnodes: {{y: {node}}}")
+    assert not planning.repays_lowering(circuit, ["y"], 100)
+    assert [row[-1] for row in gatesim.truth_table(circuit, rows=range(5))] == [0, 0, 0, 1, 1]

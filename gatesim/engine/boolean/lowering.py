@@ -212,6 +212,3 @@ def _template(form: IntegerForm) -> Program:
     logic = Logic(len(form.weights))
     terms = zip(form.weights.values(), logic.inputs, strict=True)
     return logic.program([at_least(logic, terms, form.least)])
-
-
-obstacle = first_non_boolean

@@ -41,14 +41,13 @@ def evaluate_columns(
     rows: int,
     *,
     exact: bool = True,
-    spelled: bool = False,
 ) -> list[Array]:
     """Each signal over the rows, given valid values for the inputs that they depend on.
 
     Two-valued signals are int8 and floats are float64. The rest are exact, as int64 or as objects;
-    with `spelled`, as the text of `format_number`; without `exact`, as float64.
+    without `exact`, they are float64.
     """
-    form: _Form = "floats" if not exact else "texts" if spelled else "numbers"
+    form: _Form = "numbers" if exact else "floats"
     return _evaluator(circuit.graph, tuple(signals), (), form).run(columns, rows)
 
 
@@ -71,10 +70,17 @@ def ratio_columns(
 
 def class_columns(circuit: Circuit, columns: Mapping[str, Column], rows: int) -> list[Array]:
     """For each of `circuit.classifiers`, the name of each row's class."""
+    return spelled_columns(circuit, columns, (), rows)[1]
+
+
+def spelled_columns(
+    circuit: Circuit, columns: Mapping[str, Column], signals: Sequence[str], rows: int
+) -> tuple[list[Array], list[Array]]:
+    """`evaluate_columns`, with objects as `format_number` spells them, and `class_columns`."""
     classifiers = circuit.classifiers
-    found = _evaluator(circuit.graph, (), classifiers, "highs").run(columns, rows)
+    found = _evaluator(circuit.graph, tuple(signals), classifiers, "texts").run(columns, rows)
     names = (np.array(classifier.classes, object) for classifier in classifiers)
-    return list(map(np.take, names, found))
+    return found[: len(signals)], list(map(np.take, names, found[len(signals) :]))
 
 
 class _Evaluator:

@@ -88,7 +88,7 @@ def test_agrees_with_the_plain_evaluator(seed, activations, monkeypatch):
         else:
             assert found.tolist() == expected, name
             assert not any(isinstance(value, float) for value in found.tolist())
-            (texts,) = evaluate_columns(circuit, columns, [name], rows, spelled=True)
+            (texts,), _ = numeric.spelled_columns(circuit, columns, [name], rows)
             assert list(map(str, texts)) == list(map(format_number, expected))
     for classifier, found in zip(
         circuit.classifiers, class_columns(circuit, columns, rows), strict=True
