@@ -1,6 +1,6 @@
 """What is to be trained: a circuit, given or made to suit the data, beside its rows and targets."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +15,12 @@ from gatesim.model.editing import from_networkx
 from gatesim.model.errors import CircuitError
 from gatesim.model.names import unused_name
 from gatesim.model.neuron import Neuron
+from gatesim.model.numbers import Number, exact
 from gatesim.training.network import Array
 
 _MOST_CLASSES = 1000
 _HIDDEN_ACTIVATION = "tanh"
+_JOINED_ROWS = 64
 
 
 class Task(NamedTuple):
@@ -28,12 +30,15 @@ class Task(NamedTuple):
 
 
 def task_for(circuit: Circuit, rows: LabelledRows) -> Task:
-    """The circuit gains the names of any classes that it learns from the data."""
+    """The circuit gains the classes' names and the inputs' ranges, where it learns them here."""
     targets = match_targets(circuit, rows)
     known = {answer.node: answer.classes for answer in answers(circuit)}
     learnt = {a.node: a.classes for a, _ in targets if a.classes and a.classes != known[a.node]}
-    if learnt:
+    real = {n for n in circuit.inputs if circuit.kinds[n] == "real" and n not in circuit.ranges}
+    ranges = _ranges(circuit.inputs, rows.floats, real)
+    if learnt or ranges:
         graph = circuit.graph.copy()
+        graph.graph["ranges"] = {**circuit.ranges, **ranges}
         graph.graph["classes"] = {**circuit.classes, **learnt}
         circuit = from_networkx(graph)
     return Task(circuit, rows, targets)
@@ -72,6 +77,21 @@ def blank_circuit(
         else:
             builder.add_neuron(unit)
     return builder.build()
+
+
+def _ranges(
+    inputs: Sequence[str], floats: Array, wanted: Collection[str]
+) -> dict[str, tuple[Number, Number]]:
+    """The least and the greatest value of each wanted input, unless they are the same."""
+    if not wanted:
+        return {}
+    # NumPy is slow to reduce short rows, so each long one holds many.
+    whole = len(floats) // _JOINED_ROWS * _JOINED_ROWS
+    joined = floats[:whole].reshape(-1, _JOINED_ROWS * len(inputs))
+    ends = np.vstack([joined.min(axis=0), joined.max(axis=0)]) if whole else joined
+    candidates = np.vstack([ends.reshape(-1, len(inputs)), floats[whole:]])
+    found = zip(inputs, candidates.min(axis=0), candidates.max(axis=0), strict=True)
+    return {n: (exact(low), exact(high)) for n, low, high in found if n in wanted and low < high}
 
 
 def _input_kinds(rows: LabelledRows) -> list[str]:

@@ -120,3 +120,13 @@ def test_progress_is_reported():
 def test_what_cannot_be_trained_is_explained(data, options, message):
     with pytest.raises(gatesim.CircuitError, match=re.escape(message)):
         gatesim.train(data, **options)
+
+
+@pytest.mark.parametrize("count", [5, 64, 1000])
+def test_a_trained_circuit_keeps_the_ranges_of_its_real_inputs(count):
+    rows = np.random.default_rng(count).integers(-999, 999, (count, 3)) / 4
+    rows[:, 2] = 7
+    circuit = gatesim.train(rows, rows[:, 0] > 0, epochs=1).circuit
+    expected = {f"x{i}": (rows[:, i].min(), rows[:, i].max()) for i in range(2)}
+    assert gatesim.loads(gatesim.dumps(circuit)).ranges == expected
+    assert gatesim.train(2 * rows, rows[:, 0] > 0, circuit=circuit).circuit.ranges == expected
