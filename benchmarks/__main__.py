@@ -14,7 +14,17 @@ import click
 import gatesim
 from benchmarks.measure import Unavailable
 
-SUITES = ("tables", "loading", "reading", "checking", "drawing", "training", "synthesis", "sweep")
+SUITES = (
+    "tables",
+    "commands",
+    "loading",
+    "reading",
+    "checking",
+    "drawing",
+    "training",
+    "synthesis",
+    "sweep",
+)
 
 
 @click.command()

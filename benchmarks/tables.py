@@ -1,9 +1,10 @@
-"""Truth tables and batches, beside Verilator, ABC, NumPy, onnxruntime and polars."""
+"""Truth tables and batches, beside Verilator, NumPy, onnxruntime and polars."""
 
 import filecmp
 import statistics
 import sys
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 
 import numpy as np
@@ -12,30 +13,19 @@ from threadpoolctl import threadpool_limits
 import gatesim
 from benchmarks import table_peers as peers
 from benchmarks import workloads
-from benchmarks.measure import GATESIM, Result, Unavailable, abc, corpus, peak_memory, run, timed
+from benchmarks.measure import GATESIM, Result, Unavailable, corpus, peak_memory, run, timed
 from gatesim.engine.boolean.lowering import lower
 from gatesim.engine.boolean.recovery import recover
-from gatesim.engine.rows import counting_patterns
 from gatesim.engine.runners.exhaustive import Runner
 
 
 def measure(folder):
-    for job in (start_up, loops, commands, dense, csv, predict, memory, long_count):
+    import_module("gatesim.engine.runners.kernel")  # This compiles it.
+    for job in (loops, dense, csv, predict, memory, long_count):
         try:
             yield from job(folder)
         except Unavailable as reason:
             print(f"{job.__name__} was skipped: {reason}", file=sys.stderr)
-
-
-def start_up(folder):
-    ours, theirs = [], []
-    for _ in range(15):
-        ours.append(timed(lambda: run(*GATESIM, "table", "xor"), 1)[0])
-        theirs.append(
-            timed(lambda: run(sys.executable, "-c", "import click, networkx, yaml"), 1)[0]
-        )
-    peer = "importing click, networkx, yaml"
-    yield Result("`table xor`", statistics.median(ours), peer, statistics.median(theirs))
 
 
 def multiplier(folder, width):
@@ -45,14 +35,7 @@ def multiplier(folder, width):
     return bench.with_suffix(".aig")
 
 
-def load_numba():
-    gatesim.truth_table(
-        workloads.dense_circuit(workloads.dense_layers([28, 32, 16, 1], seed=9))
-    ).counts()
-
-
 def loops(folder):
-    load_numba()
     for path in (multiplier(folder, 12), corpus() / "epfl/sin.aig"):
         circuit = gatesim.load(path)
         verilated = peers.build_verilator(circuit, folder / path.stem)
@@ -72,23 +55,6 @@ def loops(folder):
         yield Result(f"`packed()`, {path.stem}, lowering included", whole)
 
 
-def commands(folder):
-    rows, ours, theirs = folder / "rows", folder / "ours", folder / "theirs"
-    for path in (multiplier(folder, 12), corpus() / "epfl/sin.aig", multiplier(folder, 14)):
-        inputs = len(gatesim.load(path).inputs)
-        with rows.open("wb") as file:
-            for pattern in counting_patterns.__wrapped__(inputs):
-                file.write(pattern.to_bytes(2**inputs // 8, "little"))
-        peer = into_new_file(theirs, partial(abc, f"&r {path}; &lnetsim {rows} {theirs}"))
-        own = into_new_file(
-            ours, partial(run, *GATESIM, "table", path, "--format", "bits", "-o", ours)
-        )
-        assert filecmp.cmp(ours, theirs, shallow=False)
-        yield Result(f"Whole command to `bits`, {path.stem}", own, "ABC `&lnetsim`", peer)
-    for path in (rows, ours, theirs):
-        path.unlink()
-
-
 def into_new_file(path, call, repeats=5):
     """The median seconds of a call, without the time that the disk takes to free an old file."""
     times = []
@@ -99,7 +65,6 @@ def into_new_file(path, call, repeats=5):
 
 
 def dense(folder):
-    load_numba()
     for sizes, largest in (([24, 32, 16, 4], 8), ([22, 64, 64, 8], 3), ([24, 16, 16, 16], 10**5)):
         layers = workloads.dense_layers(sizes, largest)
         circuit = workloads.dense_circuit(layers)
