@@ -14,6 +14,7 @@ from gatesim.formats.yaml.tree import LOOP, Item, Mapping, Scalar, Sequence, is_
 from gatesim.formats.yaml.values import read_integer, read_pairs
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
+from gatesim.model.names import range_size
 
 
 class Turn(NamedTuple):
@@ -29,11 +30,11 @@ class Turn(NamedTuple):
 
 
 class Work(NamedTuple):
-    """What unrolling an item would come to. `values` counts at any depth."""
+    """What unrolling an item would come to. `turns`, and `words` in loops, count at any depth."""
 
     entries: int = 0
     turns: int = 0
-    values: int = 0
+    words: int = 0
 
     def plus(self, other: "Work", times: int = 1) -> "Work":
         return Work(*(own + times * more for own, more in zip(self, other, strict=True)))
@@ -90,14 +91,15 @@ class Expansion:
             else:
                 yield self._pair(key, value, values, _NODES)
 
-    def _measure(self, item: Item, turn: Turn) -> Work:
+    def _measure(self, item: Item, turn: Turn, in_loop: bool = False) -> Work:
         """Only the heads of loops are evaluated, and most loops need just one turn looked at."""
         if not isinstance(item, Mapping | Sequence):
-            return Work(entries=1, values=1)
-        work = Work(values=1)
+            return Work(entries=1, words=_words(item) if in_loop else 0)
+        work = Work(words=in_loop)
         for key, value in _written_entries(item):
             if not (key and (loop := _loop(key, value, turn))):
-                work = work.plus(self._measure(value, turn)._replace(entries=1))
+                _, turns, words = self._measure(value, turn, in_loop)
+                work = work.plus(Work(1, turns, words + bool(key and in_loop)))
                 continue
             variable, values = loop
             turns = max(0, values.stop - values.start)
@@ -106,7 +108,7 @@ class Expansion:
             for number in values[:1] if alike else values:
                 self._turns_measured += 1
                 _check(Work(turns=self._turns_measured), key)
-                body = self._measure(value, turn.with_value(variable, number))
+                body = self._measure(value, turn.with_value(variable, number), in_loop=True)
                 work = _check(work.plus(body, turns if alike else 1), key)
         return work
 
@@ -192,6 +194,12 @@ def _variable(key: Scalar, name: str) -> str:
     return name
 
 
+def _words(item: Item) -> int:
+    """A long formula or a range is as much work as a long list."""
+    words = re.findall(r"[\w$.]+", item.text) if isinstance(item, Scalar) else []
+    return max(1, sum(map(range_size, words)))
+
+
 def _loop_heads(item: Item) -> Iterator[str]:
     for key, value in _written_entries(item) if isinstance(item, Mapping | Sequence) else ():
         if key and LOOP.match(key.text):
@@ -202,8 +210,8 @@ def _loop_heads(item: Item) -> Iterator[str]:
 def _check(work: Work, item: Item) -> Work:
     if work.turns > limits.TURNS:
         raise _past_limit(f"{limits.TURNS:,} turns of loops", item)
-    if work.values > limits.EDGES:
-        raise _past_limit(f"{limits.EDGES:,} values", item)
+    if work.words > limits.EDGES:
+        raise _past_limit(f"{limits.EDGES:,} words and numbers", item)
     return work
 
 

@@ -201,8 +201,10 @@ BOMBS = {
     "nested": (loops("i in 0..999", "j in 0..999", "k in 0..999"), "2,000,000 turns"),
     "triangle": (loops("i in 0..99999", "j in 0..i"), "2,000,000 turns"),
     "idle": (loops("i in 0..99999", "j in 0..99999", "k in 1..0"), "2,000,000 turns"),
-    "values": (loops("i in 0..99999", body=f"y$i: {{weights: {[1] * 200}}}"), "10,000,000 values"),
-    "ranges": (loops("i in 0..999999", body="y$i: or(x0..x99999)"), "10,000,000 edges"),
+    "values": (loops("i in 0..99999", body=f"y$i: {{weights: {[1] * 200}}}"), "10,000,000 words"),
+    "formulas": (loops("i in 0..99999", body="y$i: a" + " or a" * 100), "10,000,000 words"),
+    "ranges": (loops("i in 0..999999", body="y$i: or(x0..x99999)"), "10,000,000 words"),
+    "growing": (loops("i in 0..999999", body="y$i: or(x0..x$i)"), "10,000,000 edges"),
     "uses": (loops("i in 0..999999", body="y$i: {use: adder32}"), "2,000,000 nodes"),
     "ports": ("inputs: x0..x1500000\n" + loops("i in 0..600000"), "2,000,000 nodes"),
     "endless": (
