@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property, partial
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, cast
 
 import numpy as np
 
@@ -206,9 +206,9 @@ def _compiled_rule() -> Callable[..., tuple[int, Any, int]]:
     """The rule may add floats in any order, so that sums use vectors. Whole numbers stay exact."""
     import numba
 
-    compile_rule: Callable[..., Callable[..., Any]]
-    compile_rule = partial(numba.njit, present_rows, nogil=True, fastmath={"reassoc"})
+    options = {"nogil": True, "fastmath": {"reassoc"}}
     try:
-        return compile_rule(cache=True)
+        rule = numba.njit(present_rows, cache=True, **options)
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
-        return compile_rule()
+        rule = numba.njit(present_rows, **options)
+    return cast(Callable[..., tuple[int, Any, int]], rule)
