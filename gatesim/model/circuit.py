@@ -225,14 +225,23 @@ class Circuit:
 
     def cone(self, signals: Iterable[str]) -> list[str]:
         """The neurons needed to compute the signals, each after those that it reads."""
-        needed = self.ancestors(signals)
+        wanted = list(signals)
+        if self._unread.issubset(wanted):  # Every neuron leads to one of these, so none is spare.
+            return list(self.neuron_names)
+        needed = self.ancestors(wanted)
         return [name for name in self.neuron_names if name in needed]
+
+    @cached_property
+    def _unread(self) -> frozenset[str]:
+        """The neurons that no other reads."""
+        _, _, readers = raw_tables(self.graph)
+        return frozenset(name for name in self.neuron_names if not readers[name])
 
     @cached_property
     def depth(self) -> int:
         """The most neurons on a path to an output."""
         graph, inputs, outputs = self.graph, set(self.inputs), set(self.output_signals.values())
-        if any(not graph.succ[name] and name not in outputs for name in self.neuron_names):
+        if not self._unread <= outputs:
             graph = graph.subgraph(self.ancestors(outputs))
         generations = nx.topological_generations(graph.reverse(copy=False))
         return sum(not inputs.issuperset(generation) for generation in generations)
