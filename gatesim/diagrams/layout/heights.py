@@ -52,7 +52,9 @@ def _gaps(
     clearance = _LABEL_CLEARANCE if has_weights else _CLEARANCE
     for upper, lower in dict.fromkeys(pair for column in columns for pair in pairwise(column)):
         reach = rooms.get(upper, thin).corners[1] - rooms.get(lower, thin).corners[0]
-        gaps.append(Gap(upper, lower, on_grid(reach.imag + clearance)))
+        # An even gap between two nodes has a line of the grid midway, for a gate that reads both.
+        step = 2 * GRID if upper in figure.nodes and lower in figure.nodes else GRID
+        gaps.append(Gap(upper, lower, on_grid(reach.imag + clearance, step)))
     return gaps
 
 

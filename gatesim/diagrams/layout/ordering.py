@@ -15,7 +15,7 @@ import graphviz
 
 from gatesim.diagrams.figure import End, Figure, Port
 from gatesim.diagrams.layout.layering import MANY_EDGES, Layering, Link, links
-from gatesim.diagrams.layout.sifting import sifted
+from gatesim.diagrams.layout.sifting import Chain, sifted
 from gatesim.diagrams.render.graphviz_process import run_graphviz
 
 _MOST_PASSES = 2000
@@ -23,20 +23,26 @@ _MOST_PASSES = 2000
 
 
 def ordered(
-    figure: Figure, layering: Layering, start: Mapping[str, float], seed: int = 0
+    figure: Figure, layering: Layering, start: Mapping[str, float], banded: bool, seed: int = 0
 ) -> tuple[Figure, list[str]]:
-    """The order, and the figure with any box's outputs turned over if that uncrosses them.
+    """The order, and the figure with any boxes' outputs turned over if that uncrosses them.
 
-    `start` is from `dot_heights`. Another seed may give another order.
+    `start` is from `dot_heights`. If `banded`, what serves only one output is kept in the order of
+    the outputs, though that may cost crossings. Another seed may give another order.
     """
-    heights = dict(start)
-    last = set(figure.last)
-    chains = [figure.first, figure.last, *filter(last.isdisjoint, figure.layers)]
-    if not figure.schematic:
-        chains.append(_feeders(figure, heights))
+    last, heights = set(figure.last), dict(start)
+    columns = figure.first, figure.last, *filter(last.isdisjoint, figure.layers)
+    chains: list[Chain] = [[[name] for name in column] for column in columns]
+    if banded:
+        chains.append(_private_cones(figure, layering))
+    stacked = []
     for chain in chains:
-        heights |= zip(chain, sorted(heights[name] for name in chain), strict=True)
-    order = _nested_order(figure, layering, heights, chains)
+        names = [name for band in chain for name in sorted(band, key=heights.__getitem__)]
+        heights |= zip(names, sorted(heights[name] for name in names), strict=True)
+        stacked += names
+    # Among equal heights, the order of the keys decides.
+    heights = {name: heights[name] for name in (*stacked, *heights)}
+    order = _nested_order(figure, layering, heights)
     order = sifted(figure, layering, order, chains, seed)
     if boxes := _upside_down_boxes(figure, layering, order):
         figure = _with_outputs_reversed(figure, boxes)
@@ -71,27 +77,21 @@ def dot_heights(figure: Figure, layering: Layering) -> dict[str, float]:
     return {n: (int(places[n]["order"]) + 0.5) / counts[places[n]["rank"]] for n in names}
 
 
-def _feeders(figure: Figure, heights: Mapping[str, float]) -> list[str]:
-    """The loose neurons that feed one output neuron each, in the order of those outputs."""
-    readers: defaultdict[str, set[str]] = defaultdict(set)
-    for edge in figure.edges:
-        readers[edge.tail.node].add(edge.head.node)
-    places = {name: place for place, name in enumerate(figure.last)}
-    in_layers = {name for layer in figure.layers for name in layer}
-    keys = {}
+def _private_cones(figure: Figure, layering: Layering) -> Chain:
+    """For each output, the loose nodes that lead to it and to no other."""
+    reached: defaultdict[str, set[str]] = defaultdict(set, {name: {name} for name in figure.last})
+    for edge in sorted(figure.edges, key=lambda edge: -layering.spans[edge.head.node].start):
+        if len(reached[edge.tail.node]) < 2:
+            reached[edge.tail.node] |= reached[edge.head.node]
+    fixed = {*figure.first, *figure.last, *(name for layer in figure.layers for name in layer)}
+    cones: dict[str, list[str]] = {name: [] for name in figure.last}
     for name, node in figure.nodes.items():
-        is_loose = node.kind == "neuron" and not node.cluster and name not in in_layers
-        if is_loose and len(readers[name]) == 1 and (reader := min(readers[name])) in places:
-            keys[name] = places[reader], heights[name]
-    return sorted(keys, key=keys.__getitem__)
+        if len(reached[name]) == 1 and not (name in fixed or node.host or node.cluster):
+            cones[min(reached[name])].append(name)
+    return [cone for cone in cones.values() if cone]
 
 
-def _nested_order(
-    figure: Figure,
-    layering: Layering,
-    heights: Mapping[str, float],
-    chains: Sequence[Sequence[str]],
-) -> list[str]:
+def _nested_order(figure: Figure, layering: Layering, heights: Mapping[str, float]) -> list[str]:
     """The blocks by height, with all that a cluster holds together between its borders."""
     heights = dict(heights)
     ends: defaultdict[str, list[float]] = defaultdict(list)
@@ -100,7 +100,7 @@ def _nested_order(
             ends[trunk] += [heights[edge.tail.node], heights[edge.head.node]]
     heights |= {trunk: fmean(found) for trunk, found in ends.items()}
     members: defaultdict[str | None, list[str]] = defaultdict(list)
-    for name in dict.fromkeys([*(name for chain in chains for name in chain), *heights]):
+    for name in heights:
         members[figure.nodes[name].cluster if name in figure.nodes else None].append(name)
     contents: dict[str, list[str]] = {}
 
@@ -117,7 +117,7 @@ def _nested_order(
 
 
 def _upside_down_boxes(figure: Figure, layering: Layering, order: Sequence[str]) -> set[str]:
-    """The boxes whose output wires mostly cross each other."""
+    """The boxes whose output wires mostly cross each other. Boxes of one kind go together."""
     ranks = {name: rank for rank, name in enumerate(order)}
     leaving: defaultdict[str, list[Link]] = defaultdict(list)
     for link in (link for channel in links(figure, layering) for link in channel):
@@ -130,7 +130,12 @@ def _upside_down_boxes(figure: Figure, layering: Layering, order: Sequence[str])
         targets = [ends[port] for port in sorted(ends, key=lambda port: port or 0)]
         return sum((a < b) - (a > b) for a, b in combinations(targets, 2))
 
-    return {box for box, wires in leaving.items() if balance(wires) < 0}
+    alike: defaultdict[object, list[str]] = defaultdict(list)
+    for name, node in figure.nodes.items():
+        if node.kind == "box":
+            alike[node.lines[-1:], len(node.outputs)].append(name)
+    turned = (boxes for boxes in alike.values() if sum(balance(leaving[box]) for box in boxes) < 0)
+    return {box for boxes in turned for box in boxes}
 
 
 def _with_outputs_reversed(figure: Figure, boxes: Collection[str]) -> Figure:

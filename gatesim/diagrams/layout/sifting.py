@@ -32,6 +32,9 @@ _PORTS = 2**12
 _APART = _PORTS * 2**16
 _FORBIDDEN = 10**9
 
+Chain = Sequence[Sequence[str]]
+"""Bands of nodes, each of which stays above the next."""
+
 Changes = defaultdict[float, int]
 """How the crossings change as the moving block passes below each rank."""
 
@@ -52,7 +55,7 @@ def sifted(
     figure: Figure,
     layering: Layering,
     order: Sequence[str],
-    chains: Sequence[Sequence[str]],
+    chains: Sequence[Chain],
     seed: int,
 ) -> list[str]:
     """A better order, in which each chain keeps its order and each cluster its blocks."""
@@ -83,13 +86,14 @@ class _Sieve:
         figure: Figure,
         layering: Layering,
         order: Sequence[str],
-        chains: Sequence[Sequence[str]],
+        chains: Sequence[Chain],
         seed: int,
     ) -> None:
         self.figure, self.layering, self.comparisons = figure, layering, 0
         self.random = random.Random(seed).random
-        self.above = {lower: upper for chain in chains for upper, lower in pairwise(chain)}
-        self.below = {upper: lower for lower, upper in self.above.items()}
+        steps = [step for chain in chains for step in pairwise(chain)]
+        self.above = {name: upper for upper, lower in steps for name in lower}
+        self.below = {name: lower for upper, lower in steps for name in upper}
         self.nets: dict[str, list[_Net]] = {name: [] for name in order}
         channels = links(figure, layering)
         for border in (End(name) for frame in layering.frames.values() for name in frame):
@@ -174,9 +178,9 @@ class _Sieve:
     def _add_walls(self, name: str, changes: Changes) -> None:
         """A block stays within its chain, a node in its clusters, and both out of other ones."""
         if name in self.above:
-            changes[self.ranks[self.above[name]]] -= _FORBIDDEN
+            changes[max(map(self.ranks.__getitem__, self.above[name]))] -= _FORBIDDEN
         if name in self.below:
-            changes[self.ranks[self.below[name]]] += _FORBIDDEN
+            changes[min(map(self.ranks.__getitem__, self.below[name]))] += _FORBIDDEN
         spans, own = self.layering.spans, self.layering.clusters[name]
         for cluster, (top, bottom) in self.layering.frames.items():
             if spans[top].start < spans[name].stop and spans[name].start < spans[top].stop:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 from gatesim.diagrams.figure import Edge, Figure
@@ -13,9 +13,9 @@ from gatesim.diagrams.render.lettering import text_width
 _CELL = 3.0  # The page is a grid of squares of this side, each free or not.
 _MOST_SPOTS = 30
 _SEGMENTS = 3  # How far back from its neuron a label may go: a channel, a trunk and a channel.
-_NEEDED, _WANTED = 2, 8
+_NEEDED, _WANTED = 4, 8
 """The margins round a label that other edges must keep out of, and had better keep out of."""
-_FROM_CROSSINGS = 9
+_FROM_CROSSINGS = 11
 
 Cell = tuple[int, int]
 
@@ -32,8 +32,13 @@ def place_labels(
 ) -> Labels:
     """Greedy: the labels of the shortest edges go first, each to its best free spot."""
     spots, loose = {}, []
+    rising = {
+        edge.tail.node
+        for edge, curve in zip(figure.edges, curves, strict=True)
+        if (start := curve[1] - curve[0]).real < -start.imag
+    }
     for index, edge in enumerate(figure.edges):
-        if edge.label and (spot := _fixed_spot(figure, edge, curves[index], shapes)):
+        if edge.label and (spot := _fixed_spot(figure, edge, curves[index], shapes, rising)):
             spots[index] = spot
         elif edge.label:
             loose.append(index)
@@ -49,12 +54,11 @@ def place_labels(
     }
     traffic = Counter(cell for course in courses.values() for cell in course)
     taken = {cell for rect in (*shapes.values(), *texts, *spots.values()) for cell in _cells(rect)}
-    fan_out = Counter(edge.tail for edge in figure.edges)
-    shared = {edge.head for edge in figure.edges if fan_out[edge.tail] > 1}
     crowded = set()
     for index in sorted(loose, key=lambda index: len(courses[index])):
         edge = figure.edges[index]
-        choices = _spots_on(edge, points[index][-_SEGMENTS:], edge.head in shared)
+        track = [point for piece in points[index][-_SEGMENTS:] for point in piece]
+        choices = _spots_on(edge, track, traffic)
         free = (spot for spot in choices if taken.isdisjoint(_cells(spot)))
         if spot := _clearest(free, traffic, courses[index]):
             spots[index] = spot
@@ -65,12 +69,16 @@ def place_labels(
 
 
 def _fixed_spot(
-    figure: Figure, edge: Edge, curve: Curve, shapes: Mapping[str, Rect]
+    figure: Figure, edge: Edge, curve: Curve, shapes: Mapping[str, Rect], rising: set[str]
 ) -> Rect | None:
-    """Beside the short edge from a neuron's own bias node, or in the edge's lane."""
+    """Beside the short edge from a neuron's own bias node, or in the edge's lane.
+
+    The neurons in `rising` have an edge that leaves steeply upward, where the bias would be.
+    """
     size, neuron, shape = _label_size(edge), figure.nodes[edge.head.node], shapes[edge.head.node]
     if figure.nodes[edge.tail.node].host:
-        return size._replace(centre=curve[0] + complex(size.width / 2 + 2, sizes.BIAS_ARROW / 2))
+        run = (size.width / 2 + 2) * (-1 if neuron.id in rising and not neuron.inputs else 1)
+        return size._replace(centre=curve[0] + complex(run, sizes.BIAS_ARROW / 2))
     if edge.head.port is None:
         return None
     start, end = sizes.lane_span(neuron, shape)
@@ -96,17 +104,15 @@ def _clearest(spots: Iterable[Rect], traffic: Counter[Cell], own: set[Cell]) -> 
     return min(nearness, key=nearness.__getitem__, default=None)
 
 
-def _spots_on(edge: Edge, pieces: Sequence[Sequence[complex]], late: bool) -> Iterator[Rect]:
-    """From the best place outward: the middle or, if `late`, past where edges tend to cross."""
-    size, track = _label_size(edge), [point for piece in pieces for point in piece]
-    start, end = pieces[-1][0].real, pieces[-1][-1].real
-    if len(pieces) == _SEGMENTS:
-        ideal = (pieces[-2][0].real + start) / 2
-    else:
-        ideal = start + (0.72 if late else 0.5) * (end - start)
+def _spots_on(edge: Edge, track: Sequence[complex], traffic: Counter[Cell]) -> Iterator[Rect]:
+    """Outward from the middle of the longest stretch that no other edge touches."""
+    size = _label_size(edge)
+    parts = groupby(track, key=lambda point: traffic[_cell(point)] == 1)
+    longest = max((list(part) for is_alone, part in parts if is_alone), key=len, default=track)
+    ideal = longest[len(longest) // 2]
     stub = int(size.width / 2 / _CELL) + 1  # Some line stays in sight at either end.
     usable = track[stub : len(track) - stub : len(track) // _MOST_SPOTS + 1]
-    for point in sorted(usable, key=lambda point: abs(point.real - ideal)):
+    for point in sorted(usable, key=lambda point: abs(point - ideal)):
         yield size._replace(centre=point)
 
 

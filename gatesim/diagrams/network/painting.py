@@ -4,7 +4,7 @@ A weight is written on its edge. If any weight of a column finds no clear spot t
 that column end in lanes: level stretches side by side before each neuron, with a label on each.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -25,8 +25,6 @@ from gatesim.model.numbers import Number
 
 _IDLE_OPACITY = 0.35
 _ARROW_LENGTH = 7.0
-_STRETCHES = (1.0, 1.4)
-"""Wider channels are tried before lanes."""
 
 
 class _Arrow(NamedTuple):
@@ -64,31 +62,22 @@ def network_groups(figure: Figure, theme: Theme) -> list[Group]:
 
 def _clear_draft(figure: Figure, theme: Theme) -> _Draft:
     layering = layered(figure)
-    figure, order = ordered(figure, layering, dot_heights(figure, layering))
+    figure, order = ordered(figure, layering, dot_heights(figure, layering), banded=True)
     labelled = [edge.head.node for edge in figure.edges if edge.label]
     columns = {name: layering.spans[name].start for name in labelled}
     with_lanes = set(columns.values()) if len(labelled) > MANY_EDGES else set()
     while True:
         neurons = {name for name, column in columns.items() if column in with_lanes}
-        pinned = with_pins(figure, layering, order, neurons)
-        sized = sizes.sized(pinned)
-        heights = block_heights(pinned, layering, order, sized.rooms)
-        for stretch in _STRETCHES:
-            draft = _draft(pinned, layering, sized, heights, stretch, theme)
-            if not draft.labels.crowded:
-                return draft
+        draft = _draft(with_pins(figure, layering, order, neurons), layering, order, theme)
+        if not draft.labels.crowded:
+            return draft
         with_lanes |= {columns[name] for name in draft.labels.crowded}
 
 
-def _draft(
-    figure: Figure,
-    layering: Layering,
-    sized: sizes.Sizes,
-    heights: Mapping[str, int],
-    stretch: float,
-    theme: Theme,
-) -> _Draft:
-    widths = channel_widths(figure, layering, heights, stretch)
+def _draft(figure: Figure, layering: Layering, order: Sequence[str], theme: Theme) -> _Draft:
+    sized = sizes.sized(figure)
+    heights = block_heights(figure, layering, order, sized.rooms)
+    widths = channel_widths(figure, layering, heights)
     places = placed(figure, layering, sized, heights, widths)
     nodes = [node_group(node, places.shapes[name], theme) for name, node in figure.nodes.items()]
     frames = frame_groups(figure, places.frames, theme)

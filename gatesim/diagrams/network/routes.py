@@ -1,21 +1,22 @@
 """How the edges between neurons run: straight or gently curved, and level along their trunks."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gatesim.diagrams.figure import End, Figure
+from gatesim.diagrams.figure import Edge, End, Figure
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.layering import Layering, end_links
 from gatesim.diagrams.layout.placing import Places
-from gatesim.diagrams.render.geometry import Curve, straight
+from gatesim.diagrams.render.geometry import Curve, Rect, straight
 from gatesim.diagrams.render.lettering import text_width
 
-_WIRE_GAP, _LABEL_GAP, _WIDEST_GAP = 34, 60, 900
+_WIRE_GAP, _LABEL_GAP, _WIDEST_FOR_LABELS, _WIDEST_GAP = 34, 70, 200, 900
 _WIDEST_FIGURE = 25_000  # Steep edges widen the channels of a deep circuit only so far.
-_STEEPEST = 3
-_RUN_PER_RISE, _LABELLED_RUN_PER_RISE = 0.45, 0.75
+_CLEARANCE, _MOST_STEPS = 4, 50
+_RUN_PER_RISE, _LABELLED_RUN_PER_RISE = 0.45, 1.5
 
 
 class _Stop(NamedTuple):
@@ -25,11 +26,10 @@ class _Stop(NamedTuple):
     level: bool
 
 
-def channel_widths(
-    figure: Figure, layering: Layering, heights: Mapping[str, int], stretch: float
-) -> list[float]:
-    """Wide enough for the labels, times `stretch`, and to keep the edges from being steep."""
+def channel_widths(figure: Figure, layering: Layering, heights: Mapping[str, int]) -> list[float]:
+    """Wide enough for the labels, and to keep the edges from being steep."""
     widths: list[float] = [_WIRE_GAP] * (layering.width - 1)
+    fan_out = Counter(edge.tail for edge in figure.edges)
     widest = min(_WIDEST_GAP, max(2 * _LABEL_GAP, _WIDEST_FIGURE / max(1, layering.width)))
     for edge, trunk in zip(figure.edges, layering.trunks, strict=True):
         if figure.nodes[edge.tail.node].host:
@@ -40,10 +40,8 @@ def channel_widths(
             width = _WIRE_GAP + _RUN_PER_RISE * rise
             if edge.neuron and head == edge.head and head.port is None:
                 width = max(width, _LABEL_GAP + 1.3 * text_width(edge.label, sizes.WEIGHT_SIZE))
-                if edge.label:
-                    width = stretch * max(
-                        width, min(_LABELLED_RUN_PER_RISE * rise, _WIDEST_GAP / 3)
-                    )
+                if edge.label and fan_out[edge.tail] > 1:  # Such edges tend to cross.
+                    width = max(width, min(_LABELLED_RUN_PER_RISE * rise, _WIDEST_FOR_LABELS))
             width = min(width, _WIDEST_GAP if channel in (0, len(widths) - 1) else widest)
             widths[channel] = max(width, widths[channel])
     return widths
@@ -53,53 +51,80 @@ def routes(
     figure: Figure, layering: Layering, heights: Mapping[str, int], places: Places
 ) -> Iterator[Curve]:
     """For each edge. At a neuron a route goes on to the centre."""
-
-    def leaving(end: End, side: int, toward: complex | None) -> list[_Stop]:
-        """From a node to the side of its column. `side` is -1 for the left, 1 for the right."""
-        node, shape = figure.nodes[end.node], places.shapes[end.node]
-        column = places.columns[layering.spans[end.node].start]
-        border, drop = column.right if side > 0 else column.left, sizes.port_drop(figure, end, side)
-        y = shape.centre.imag + drop
-        if node.kind != "neuron":
-            xs = dict.fromkeys([shape.centre.real + side * shape.width / 2, border])
-            is_level = node.kind == "box" or edge.neuron is None
-            return [_Stop(complex(x, y), is_level) for x in xs]
-        stops = [_Stop(shape.centre, False)]
-        if end.port is not None:
-            lane_end = shape.centre.real + sizes.lane_span(node, shape)[1]
-            return [*stops, _Stop(complex(lane_end, y), True), _Stop(complex(border, y), True)]
-        return (
-            stops
-            if toward is None
-            else stops + _elbow(shape.centre, abs(border - column.middle), toward)
-        )
-
+    router = _Router(figure, layering, places)
     for edge, trunk in zip(figure.edges, layering.trunks, strict=True):
-        tail, head = figure.nodes[edge.tail.node], places.shapes[edge.head.node]
+        tail, shape = figure.nodes[edge.tail.node], places.shapes[edge.tail.node]
         if tail.host and tail.kind == "bias":
-            yield straight(places.shapes[tail.id].centre, head.centre)
+            yield straight(shape.centre, places.shapes[tail.host].centre)
         elif tail.host:
-            start = places.shapes[tail.id].centre + places.shapes[tail.id].width / 2
+            start = shape.centre + shape.width / 2
             yield straight(start, start + sizes.CONSTANT_LEAD)
-        elif trunk is None:
-            yield _curve(leaving(edge.tail, 1, None) + leaving(edge.head, -1, None)[::-1])
         else:
-            first = places.columns[layering.spans[trunk].start]
-            last = places.columns[layering.spans[edge.head.node].start - 1]
-            start, end = complex(first.left, heights[trunk]), complex(last.right, heights[trunk])
-            along = [_Stop(point, True) for point in dict.fromkeys([start, end])]
-            yield _curve(leaving(edge.tail, 1, start) + along + leaving(edge.head, -1, end)[::-1])
+            yield _curve(router.stops(edge, trunk, heights[trunk] if trunk else 0))
 
 
-def _elbow(centre: complex, reach: float, toward: complex) -> list[_Stop]:
-    """A bend beside a neuron, for an edge so steep that it would run up the neuron's column."""
-    offset = toward - centre
-    if abs(offset.imag) <= _STEEPEST * abs(offset.real):
-        return []
-    # Steeper edges bend further out, which parts those that meet at one neuron.
-    run = reach + 2 * math.log2(abs(offset.imag))
-    bend = complex(math.copysign(run, offset.real), math.copysign(1.5 * run, offset.imag))
-    return [_Stop(centre + bend, False)]
+class _Router:
+    def __init__(self, figure: Figure, layering: Layering, places: Places) -> None:
+        self.figure, self.spans, self.places = figure, layering.spans, places
+        self.beside: defaultdict[tuple[str, bool], list[Rect]] = defaultdict(list)
+        """For a node, and whether to look down: the next two shapes in its column."""
+        columns = defaultdict(list)
+        for name in sorted(places.shapes, key=lambda name: places.shapes[name].centre.imag):
+            columns[self.spans[figure.nodes[name].host or name].start].append(name)
+        for names in columns.values():
+            shapes = [places.shapes[name].grown(_CLEARANCE) for name in names]
+            for place, name in enumerate(names):
+                self.beside[name, False] = shapes[max(0, place - 2) : place]
+                self.beside[name, True] = shapes[place + 1 : place + 3]
+
+    def stops(self, edge: Edge, trunk: str | None, height: int) -> list[_Stop]:
+        leaving, arriving = self._way_out(edge, edge.tail, 1), self._way_out(edge, edge.head, -1)
+        passing = []
+        if trunk:
+            first = self.places.columns[self.spans[trunk].start]
+            last = self.places.columns[self.spans[edge.head.node].start - 1]
+            xs = dict.fromkeys([first.left, last.right])
+            passing = [_Stop(complex(x, height), True) for x in xs]
+        leaving += self._elbow(edge.tail, (passing or arriving[::-1])[0].at)
+        arriving += self._elbow(edge.head, (passing or leaving)[-1].at)
+        return leaving + passing + arriving[::-1]
+
+    def _border(self, name: str, side: float) -> float:
+        column = self.places.columns[self.spans[name].start]
+        return column.right if side > 0 else column.left
+
+    def _way_out(self, edge: Edge, end: End, side: int) -> list[_Stop]:
+        """From a node to the side of its column. `side` is -1 for the left, 1 for the right."""
+        node, shape = self.figure.nodes[end.node], self.places.shapes[end.node]
+        x, y = shape.centre.real, shape.centre.imag + sizes.port_drop(self.figure, end, side)
+        border = self._border(end.node, side)
+        if node.kind != "neuron":
+            is_level = node.kind == "box" or edge.neuron is None
+            rim = x + side * shape.width / 2
+            xs = [rim, border] if abs(border - rim) >= sizes.GRID else [rim]
+            return [_Stop(complex(x, y), is_level) for x in xs]
+        lane = [] if end.port is None else [x + sizes.lane_span(node, shape)[1], border]
+        return [_Stop(shape.centre, False), *(_Stop(complex(x, y), True) for x in lane)]
+
+    def _elbow(self, end: End, toward: complex) -> list[_Stop]:
+        """A bend at the side of a neuron's column, if a straight edge would hit a node in it."""
+        if self.figure.nodes[end.node].kind != "neuron" or end.port is not None:
+            return []
+        shape = self.places.shapes[end.node]
+        offset = toward - shape.centre
+        run = self._border(end.node, offset.real) - shape.centre.real
+        inside = offset * run / offset.real
+        if abs(inside.imag) <= shape.height / 2:
+            return []
+        steps = min(_MOST_STEPS, int(abs(inside) / _CLEARANCE))
+        points = [shape.centre + offset / abs(offset) * _CLEARANCE * step for step in range(steps)]
+        if not any(
+            any(map(other.holds, points)) for other in self.beside[end.node, offset.imag > 0]
+        ):
+            return []
+        # Steeper edges bend further up or down, which parts those that meet at one neuron.
+        rise = shape.height / 2 * math.tanh(inside.imag / shape.height)
+        return [_Stop(shape.centre + complex(run, round(rise, 1)), False)]
 
 
 def _curve(stops: Sequence[_Stop]) -> Curve:

@@ -119,7 +119,7 @@ def _threshold_marks(node: Node, body: Rect, theme: Theme) -> Iterator[Mark]:
         yield Path(straight(*ends), Stroke(theme.faint, 0.8), role="divider")
     for place, pin in enumerate(node.inputs if weights else ()):
         at = left + complex(weights / 2, sizes.port_offset(node, node.inputs, place))
-        sign = theme.negative if pin.text.lstrip("≈").startswith("−") else theme.positive
+        sign = theme.negative if pin.text.lstrip("≈").startswith("−") else theme.ink
         yield Text(at, pin.text, sizes.DETAIL_SIZE, sign, "weight")
     for line, y in zip(node.lines, sizes.line_offsets(node), strict=True):
         colour = theme.ink if line.role == "rule" else theme.quiet

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from gatesim.diagrams.figure import End, Figure
@@ -65,15 +65,18 @@ class _Plan(NamedTuple):
 def lay_out(figure: Figure) -> Schematic:
     """A small circuit is laid out several ways, and the tidiest is kept."""
     gates = {name for name, node in figure.nodes.items() if node.kind == "gate"}
-    choices = [figure.terms, gates]
-    layerings = [layered(figure, late) for late in choices]
+    layerings = [layered(figure, figure.terms)]
     start = dot_heights(figure, layerings[0])
+    tries = min(_MOST_TRIES, max(1, _EFFORT // max(1, len(figure.edges))))
+    if tries > 1 and not figure.terms:
+        layerings.append(layered(figure, gates))
     plans = []
-    for seed in range(min(_MOST_TRIES, max(1, _EFFORT // max(1, len(figure.edges))))):
-        layering = layerings[seed % len(layerings)]
-        turned, order = ordered(figure, layering, start, seed // len(layerings))
+    # Formulas read best one under another, in the order of their outputs.
+    bandings = [True] if figure.terms else [False, True]
+    for seed, banded, layering in islice(product(range(tries), bandings, layerings), tries):
+        turned, order = ordered(figure, layering, start, banded, seed)
         plans.append(_plan(with_pins(turned, layering, order, gates), layering, order))
-    return _wired(plans[0] if len(plans) == 1 else min(plans, key=_Plan.cost))
+    return _wired(min(plans, key=_Plan.cost) if tries > 1 else plans[0])
 
 
 def _plan(figure: Figure, layering: Layering, order: Sequence[str]) -> _Plan:
