@@ -66,7 +66,7 @@ def _add_nodes(graph: graphviz.Digraph, figure: Figure, theme: Theme) -> None:
         attributes = {**frame, "label": literal(_cut(cluster.label))}
         homes[cluster.id] = graphviz.Digraph(cluster.id, graph_attr=attributes)
     for node in figure.nodes.values():
-        homes[node.cluster].node(node.id, **_node_attributes(node, theme))
+        homes[node.cluster].node(node.id, **_node_attributes(node, figure, theme))
     _add_column(graph, figure.first, "min")
     _add_column(graph, figure.last, "sink")
     last = set(figure.last)
@@ -87,8 +87,9 @@ def _add_column(graph: graphviz.Digraph, names: Sequence[str], rank: str) -> Non
     graph.subgraph(column)
 
 
-def _node_attributes(node: Node, theme: Theme) -> Attributes:
-    heading = "⋮" if node.kind == "ellipsis" else GATE_NAMES.get((node.symbol, node.inverted), "")
+def _node_attributes(node: Node, figure: Figure, theme: Theme) -> Attributes:
+    gate = GATE_NAMES.get((node.symbol, node.inverted), "") if figure.names_gates else ""
+    heading = "⋮" if node.kind == "ellipsis" else gate
     lines = list(filter(None, [heading, *(line.text for line in node.lines), node.caption]))
     common = {"label": _label(lines), "tooltip": _tooltip(node.tooltip), "fillcolor": theme.paper}
     size = {"width": "0.4", "height": "0.4"}

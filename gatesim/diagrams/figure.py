@@ -114,6 +114,8 @@ class Figure:
     digits: int
     schematic: bool = False
     """It is drawn as gates and right-angled wires."""
+    names_gates: bool = True
+    """Whether a format with no symbols may write their names."""
     nodes: dict[str, Node] = field(default_factory=dict)
     """Each comes after all that it reads."""
     edges: list[Edge] = field(default_factory=list)

@@ -119,4 +119,4 @@ def _crossings(left: Run, right: Run) -> int:
     """Of the left one's exits and the right one's entry, each with the other's track."""
     (top, bottom), (upper, lower) = right.extent, left.extent
     exits = bisect_left(left.exits, bottom) - bisect_right(left.exits, top)
-    return max(0, exits) + (upper < right.entry < lower)
+    return max(0, exits) + (right.starts and upper < right.entry < lower)

@@ -28,7 +28,7 @@ class SchematicComposer(Composer):
     def compose(self) -> Figure:
         self._inverters: dict[tuple[str, str | None], str] = {}
         figure = super().compose()
-        figure.schematic = True
+        figure.schematic, figure.names_gates = True, "gates" not in self.options.hide
         for units in self.circuit.layers.values():
             if len(units) > 1 and units[0] in self.neurons:
                 figure.layers.append(list(dict.fromkeys(self.ends[unit].node for unit in units)))

@@ -1,7 +1,7 @@
 import json
 import random
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from drawings import SVG, Box, dense, groups, picture, shape_box, text_box, texts, tooltip
@@ -61,6 +61,31 @@ def assert_edges_join_their_nodes(svg):
         if source := nodes.get(edge.get("data-signal")):
             assert near(source, 1).holds(start)
         assert not any(near(node, -1).holds(bend) for node in nodes.values() for bend in bends)
+
+
+def assert_edges_miss_other_neurons(svg):
+    circles = [(group.get("data-signal"), shape_box(group)) for group in groups(svg, "neuron")]
+    for edge in groups(svg, "edge"):
+        own = edge.get("data-signal"), edge.get("data-neuron")
+        for point in points_along(edge):
+            for name, box in circles:
+                centre = complex(box.left + box.right, box.top + box.bottom) / 2
+                assert name in own or abs(point - centre) > (box.bottom - box.top) / 2, tooltip(
+                    edge
+                )
+
+
+def points_along(edge, steps=12):
+    pieces = [
+        [complex(*map(float, point.split(","))) for point in piece.split()]
+        for piece in re.split("[MLC]", edge.find(f"{SVG}path").get("d"))[1:]
+    ]
+    for before, piece in pairwise(pieces):
+        for t in (step / steps for step in range(steps)):
+            points = [before[-1], *piece]
+            while len(points) > 1:
+                points = [a + t * (b - a) for a, b in pairwise(points)]
+            yield points[0]
 
 
 def near(box, margin):
@@ -124,6 +149,29 @@ def test_random_circuits_are_tidy(seed):
     circuit = random_composite(rng) if seed % 4 else random_circuit(rng, neurons=10, fan_in=3)
     svg = picture(circuit, expand=rng.random() < 0.6)
     assert_tidy(svg, circuit)
+    assert_edges_miss_other_neurons(svg)
+
+
+@pytest.mark.parametrize("name", ["xor", "mux", "full_adder", "2-4-1"])
+def test_no_other_edge_comes_near_a_weight(name):
+    svg = picture(dense(2, 4, 1, kind="real") if name == "2-4-1" else name)
+    for label in (group for group in groups(svg, "weight") if group.get("data-signal")):
+        around = near(shape_box(label), 3)
+        for edge in (edge for edge in groups(svg, "edge") if tooltip(edge) != tooltip(label)):
+            points = (Box(p.real, p.imag, p.real, p.imag) for p in points_along(edge, 100))
+            assert not any(map(around.holds, points)), (tooltip(label), tooltip(edge))
+
+
+def test_neurons_that_serve_one_output_are_in_the_order_of_the_outputs():
+    tops = {
+        g.get("data-signal"): shape_box(g).top for g in groups(picture("seven_segment"), "neuron")
+    }
+    assert sorted("abcdefg", key=lambda segment: tops[f"{segment}.1"]) == list("abcdefg")
+
+
+def test_a_box_turns_its_outputs_over_so_that_their_wires_do_not_cross():
+    boxes = groups(picture("adder4"), "box")
+    assert [texts(box)[-2:] for box in boxes] == [["carry", "sum"]] * 4
 
 
 def test_clusters_hold_their_own_neurons_and_no_others():
