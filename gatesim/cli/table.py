@@ -30,6 +30,12 @@ def _parse_rows(ctx: click.Context, param: click.Parameter, text: str | None) ->
 @click.option("--all", "hidden", is_flag=True, help="Show the hidden neurons too.")
 @options.set_option
 @click.option(
+    "--where",
+    multiple=True,
+    metavar="FORMULA",
+    help="Only the rows on which this holds, such as 'y and not a' or 's == 5'. Repeatable.",
+)
+@click.option(
     "--rows",
     metavar="START:STOP",
     callback=_parse_rows,
@@ -47,6 +53,7 @@ def command(
     output: str | None,
     hidden: bool,
     settings: dict[str, str],
+    where: tuple[str, ...],
     rows: slice | None,
     buses: bool,
     count: bool,
@@ -62,15 +69,16 @@ def command(
       gatesim table xor --all
       gatesim table -e 'a and not b' --format latex
       gatesim table adder4 --buses --set a=5 -o sums.csv
+      gatesim table adder32 --buses --where "s == 5"
     """
     format_ = choose_format(format_, output, FORMATS)
     to_screen = output in (None, "-") and sys.stdout.isatty()
     if format_ == "bits" and count:
         raise click.UsageError("--count gives numbers, which --format bits cannot hold.")
     circuit = options.open_spec(source, formula, reading, inputs, target)
-    with progress_bar("Rows", shown=count or not to_screen) as progress:
+    with progress_bar("Rows", shown=count or bool(where) or not to_screen) as progress:
         table = truth_table(
-            circuit, settings, hidden=hidden, buses=buses, rows=rows, progress=progress
+            circuit, settings, hidden=hidden, buses=buses, where=where, rows=rows, progress=progress
         )
         if count:
             counts = table.counts()

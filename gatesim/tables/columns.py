@@ -23,12 +23,26 @@ def input_columns(circuit: Circuit, buses: bool) -> list[Column]:
 def output_columns(circuit: Circuit, buses: bool, hidden: bool) -> list[Column]:
     """The hidden neurons if they are wanted, then the outputs, then the classes."""
     shown = set(circuit.output_signals.values())
-    inner = {name: name for name in circuit.neuron_names if name not in shown} if hidden else {}
+    inner = _headings(
+        circuit, [n for n in circuit.neuron_names if n not in shown] if hidden else []
+    )
     dont_cares = circuit.dont_care.output_signals if circuit.dont_care else {}
     return [
         *_columns(circuit, {**inner, **circuit.output_signals}, buses, dont_cares),
         *(Column(c.column, c.signals, "class") for c in circuit.classifiers),
     ]
+
+
+def _headings(circuit: Circuit, neurons: Sequence[str]) -> dict[str, str]:
+    """Each heading with its neuron. One inside a formula goes by its part of the text, once."""
+    written = circuit.sub_expressions if neurons else {}
+    headings: dict[str, str] = {}
+    for neuron in neurons:
+        text = written.get(neuron, neuron)
+        is_a_name = text in circuit.graph or text in circuit.output_signals
+        is_unlike = circuit.kinds[headings.get(text, neuron)] != circuit.kinds[neuron]
+        headings.setdefault(neuron if is_a_name or is_unlike else text, neuron)
+    return headings
 
 
 def _columns(

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import log10
-from operator import add
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from gatesim.data.sources import as_spec
-from gatesim.engine.boolean.program import LOW, Logic, Program
-from gatesim.engine.runners.exhaustive import Runner, bit_count, count_high
+from gatesim.engine.runners.exhaustive import Runner
 from gatesim.formats.files import FilePath, whole_file
 from gatesim.formats.registry import CircuitLike
 from gatesim.formats.suffixes import format_of
 from gatesim.model import limits
 from gatesim.model.assignments import some_inputs
+from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.neuron import LEVELS
 from gatesim.model.progress import Progress, unreported
@@ -48,13 +47,15 @@ def truth_table(
     *,
     hidden: bool = False,
     buses: bool = False,
+    where: str | Iterable[str] = (),
     rows: slice | range | None = None,
     progress: Progress = unreported,
 ) -> TruthTable:
     """The table over the inputs that are not `fixed`.
 
-    `hidden` adds the hidden neurons, `buses` shows each bus as one number, and `rows` picks
-    consecutive rows, counted from 0.
+    `hidden` adds the hidden neurons, `buses` shows each bus as one number, and `where` keeps only
+    the rows on which a formula, or each of several, holds. `rows` then picks consecutive rows,
+    counted from 0.
     """
     circuit = as_spec(circuit)
     values = some_inputs(circuit, fixed or {})
@@ -67,14 +68,20 @@ def truth_table(
             f"a truth table cannot list every value of a real input: {listing(real)}",
             fix=f"Fix each one, as in `--set {real[0]}=0.5`, or give rows to `gatesim run --data`.",
         )
-    every = range(1 << len(free))
-    chosen = every if rows is None else every[rows.start : rows.stop : rows.step]
-    if chosen.step != 1 or (rows is not None and not chosen):
+    source = Tabulator(circuit, values, free, range(1 << len(free)), progress)
+    formulas = [where] if isinstance(where, str) else list(where)
+    chosen = source.rows if rows is None else source.rows[rows.start : rows.stop : rows.step]
+    if chosen.step != 1 or not (chosen or formulas):
         raise CircuitError(
             "the rows must be one or more consecutive rows of the table",
             fix=f"It has 2^{len(free)} rows, counted from 0; STOP is one past the last row wanted.",
         )
-    source = Tabulator(circuit, values, free, chosen, progress)
+    if formulas:
+        from gatesim.tables.filtering import filtered
+
+        source = filtered(source, formulas, rows)
+    else:
+        source = replace(source, rows=chosen)
     return TruthTable(source, inputs, outputs, limited=rows is None)
 
 
@@ -86,6 +93,10 @@ class TruthTable:
     _inputs: Sequence[Column]
     _outputs: Sequence[Column]
     limited: bool
+
+    @property
+    def circuit(self) -> Circuit:
+        return self._source.circuit
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -102,7 +113,7 @@ class TruthTable:
     @property
     def row_count(self) -> int:
         """As `len`, which cannot go past 2^63."""
-        return self._source.rows.stop - self._source.rows.start
+        return self._source.row_count
 
     def __len__(self) -> int:
         return self.row_count
@@ -125,6 +136,13 @@ class TruthTable:
             done += len(block[0])
         return result.T
 
+    def to_pandas(self) -> Any:
+        """A pandas DataFrame with the table's column names. A don't-care is a missing value."""
+        from gatesim.tables.frames import data_frame
+
+        self._check_size(limits.TEXT_ROWS, "a data frame")
+        return data_frame(self.columns, self._source.arrays([*self._inputs, *self._outputs]))
+
     def packed(self) -> NDArray[np.uint8]:
         """Outputs × bytes. Row r of an output is bit r % 8 of byte r // 8."""
         import numpy as np
@@ -132,7 +150,7 @@ class TruthTable:
         signals = self._bit_signals()
         result = np.empty((len(signals), (self.row_count + 7) // 8), np.uint8)
         source = self._source
-        if self._is_whole(signals):
+        if source.is_whole and source.is_boolean(signals):
             for chunk in Runner(source.program(signals)).chunks(into=result.reshape(-1).data):
                 source.progress(chunk.start + chunk.rows, self.row_count)
         else:
@@ -142,17 +160,11 @@ class TruthTable:
 
     def counts(self) -> dict[str, int]:
         """For each output, the number of rows on which it is high and not a don't-care."""
-        self._check_size(limits.COUNT_ROWS, "a count")
-        source, columns = self._source, self._signal_columns()
-        signals = [column.signals[0] for column in columns]
-        boolean = source.circuit.dont_care or source.is_boolean(signals)
-        program = self._stated_highs(columns) if boolean else None
-        if program and self.row_count == 1 << program.inputs:
-            totals = count_high(program, source.progress)
-        else:
-            totals = [0] * len(signals)
-            for block in source.run(program) if program else source.packed(signals):
-                totals = list(map(add, totals, map(bit_count, block.columns)))
+        columns = self._signal_columns()
+        totals = self._source.counts_without_listing(columns)
+        if totals is None:
+            self._check_size(limits.COUNT_ROWS, "a count")
+            totals = self._source.counts(columns)
         return {column.name: total for column, total in zip(columns, totals, strict=True)}
 
     def text(self, format: str = "text") -> str:
@@ -202,34 +214,18 @@ class TruthTable:
             rows += zip(*(spell_column(BY_NAME["text"], column) for column in block), strict=True)
         return html_table(self.columns, rows) + self._rest()
 
-    def _head(self) -> TruthTable:
-        return replace(self, _source=self._source._replace(rows=self._source.rows[:_PREVIEW_ROWS]))
+    def _head(self, rows: int = _PREVIEW_ROWS) -> TruthTable:
+        return replace(self, _source=replace(self._source, rows=self._source.rows[:rows]))
 
     def _rest(self) -> str:
-        return f"... {_in_words(self.row_count)} in all" if self.row_count > _PREVIEW_ROWS else ""
+        if count := self._source.rows_past(_PREVIEW_ROWS):
+            return f"... {_in_words(count)} in all"
+        return "..." * (self._head(_PREVIEW_ROWS + 1).row_count > _PREVIEW_ROWS)
 
     def _numbers(self) -> Iterator[Block]:
         """Blocks in which a don't-care has the value that the circuit gives it."""
         columns = (*self._inputs, *self._outputs)
         return self._source.arrays([column._replace(dont_cares=()) for column in columns])
-
-    def _stated_highs(self, columns: Sequence[Column]) -> Program:
-        """The program that is high where a column shows a high, and not a don't-care."""
-        dont_cares = [name for column in columns for name in column.dont_cares if name]
-        program = self._source.program([column.signals[0] for column in columns], dont_cares)
-        if not dont_cares:
-            return program
-        logic = Logic(program.inputs)
-        literals = logic.include(program, logic.inputs)
-        freeing = iter(literals[len(columns) :])
-        free = [next(freeing) if column.dont_cares else LOW for column in columns]
-        return logic.program(
-            [logic.mux(f, LOW, high) for f, high in zip(free, literals, strict=False)]
-        )
-
-    def _is_whole(self, signals: Sequence[str]) -> bool:
-        """Whether the Boolean engine's own rows and bytes are this table's."""
-        return self.row_count == 1 << len(self._source.free) and self._source.is_boolean(signals)
 
     def _signal_columns(self) -> list[Column]:
         if any(column.role == "bus" for column in self._outputs):
@@ -254,7 +250,7 @@ class TruthTable:
     def _bits_in_order(self, signals: Sequence[str]) -> Iterator[bytes]:
         """Each pass streams one output, and holds as many of the next as fit in memory."""
         waiting = iter(signals)
-        while group := list(islice(waiting, 1 + 8 * _HELD_BYTES // self.row_count)):
+        while group := list(islice(waiting, 1 + 8 * _HELD_BYTES // max(1, self.row_count))):
             held: list[list[bytes]] = [[] for _ in group]
             for output, _, bits in self._pieces(group):
                 if output:
@@ -264,11 +260,11 @@ class TruthTable:
             yield from (piece for pieces in held for piece in pieces)
 
     def _check_size(self, limit: int, what: str) -> None:
-        if self.row_count > limit:
+        if count := self._source.rows_past(limit):
             larger = {"--format bits": limits.BITS_ROWS, "--count": limits.COUNT_ROWS}
-            ways = [way for way, most in larger.items() if self.row_count <= most]
+            ways = [way for way, most in larger.items() if count <= most]
             fix = f"Use {' or '.join(['--rows START:STOP', '--set', *ways])}."
-            message = f"the table has {_in_words(self.row_count)}"
+            message = f"the table has {_in_words(count)}"
             raise CircuitError(
                 f"{message}, and the limit for {what} is {_in_words(limit)}", fix=fix
             )

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import reduce
-from typing import TYPE_CHECKING, Any, NamedTuple
+from operator import add
+from typing import TYPE_CHECKING, Any
 
 from gatesim.engine.boolean.lowering import first_non_boolean, lower_into
-from gatesim.engine.boolean.program import Logic, Program
-from gatesim.engine.runners.exhaustive import Runner
+from gatesim.engine.boolean.program import LOW, Logic, Program, inverse
+from gatesim.engine.runners.exhaustive import Runner, bit_count, count_high
 from gatesim.engine.runners.planning import repays_lowering
 from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Number
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
 _BLOCK_CELLS = 2**19
 
 
-class Tabulator(NamedTuple):
+@dataclass(frozen=True)
+class Tabulator:
     """Computes some rows of a circuit. Row numbers count over the `free` inputs, in that order."""
 
     circuit: Circuit
@@ -31,6 +34,18 @@ class Tabulator(NamedTuple):
     free: Sequence[str]
     rows: range
     progress: Progress
+
+    @property
+    def row_count(self) -> int:
+        return self.rows.stop - self.rows.start
+
+    def rows_past(self, limit: int) -> int | None:
+        """The number of rows, if it is known to be over the limit."""
+        return self.row_count if self.row_count > limit else None
+
+    @property
+    def is_whole(self) -> bool:
+        return self.row_count == 1 << len(self.free)
 
     def is_boolean(self, signals: Sequence[str]) -> bool:
         """Whether a Boolean program is a way to these signals, and the quicker one."""
@@ -58,6 +73,31 @@ class Tabulator(NamedTuple):
             return self.run(self.program(signals))
         return self._packed_numbers(signals)
 
+    def stated_highs(self, columns: Sequence[Column]) -> Program | None:
+        """The program, if one is the way, that is high where a column is and is no don't-care."""
+        signals = [column.signals[0] for column in columns]
+        dont_cares = [name for column in columns for name in column.dont_cares if name]
+        if not dont_cares:
+            return self.program(signals) if self.is_boolean(signals) else None
+        logic = Logic(len(self.free))
+        literals = logic.include(self.program(signals, dont_cares), logic.inputs)
+        freeing = iter(literals[len(columns) :])
+        stated = [inverse(next(freeing) if column.dont_cares else LOW) for column in columns]
+        return logic.program(list(map(logic.and_, literals, stated)))
+
+    def counts_without_listing(self, columns: Sequence[Column]) -> list[int] | None:
+        """As `counts`, if there is a way that does not visit each row, and so has no limit."""
+        return None
+
+    def counts(self, columns: Sequence[Column]) -> list[int]:
+        program = self.stated_highs(columns)
+        if program and self.is_whole:
+            return count_high(program, self.progress)
+        totals = [0] * len(columns)
+        for block in self.run(program) if program else self.packed([c.signals[0] for c in columns]):
+            totals = list(map(add, totals, map(bit_count, block.columns)))
+        return totals
+
     def arrays(self, columns: Sequence[Column]) -> Iterator[Block]:
         """Blocks of the columns' values. A column that has don't-cares is `Masked`."""
         from gatesim.engine.numeric.columns import class_columns, evaluate_columns, high_columns
@@ -71,7 +111,7 @@ class Tabulator(NamedTuple):
         dont_cares = [*dict.fromkeys(s for column in columns for s in column.dont_cares if s)]
         classify = any(column.role == "class" for column in columns)
         direct = not classify and self.is_boolean(signals) and self.fixed.keys().isdisjoint(signals)
-        blocks = self._values(signals if direct else self.free, dont_cares, len(signals))
+        blocks = self.values(signals if direct else self.free, dont_cares, len(signals))
         for rows, known, free in blocks:
             if direct:
                 arrays, truths = [known[s] for s in shown], [known[bit] > 0 for bit in bits]
@@ -86,7 +126,7 @@ class Tabulator(NamedTuple):
                 for column in columns
             ]
 
-    def _values(
+    def values(
         self, signals: Sequence[str], dont_cares: Sequence[str], width: int
     ) -> Iterator[tuple[int, dict[str, Any], dict[str, Any]]]:
         """What a program gives, in blocks that suit a table so wide.
@@ -113,7 +153,7 @@ class Tabulator(NamedTuple):
 
         from gatesim.engine.numeric.columns import high_columns
 
-        for rows, known, _ in self._values(self.free, (), len(signals)):
+        for rows, known, _ in self.values(self.free, (), len(signals)):
             highs = high_columns(self.circuit, known, signals, rows)
             yield Packed(rows, [np.packbits(high, bitorder="little").tobytes() for high in highs])
 
@@ -122,7 +162,7 @@ class Tabulator(NamedTuple):
         for block in blocks:
             yield block
             done += block.rows
-            self.progress(done, self.rows.stop - self.rows.start)
+            self.progress(done, self.row_count)
 
 
 def _cells(

@@ -70,7 +70,9 @@ def _gaps(count: int, start: str, between: str, end: str) -> list[str]:
 
 
 def _text(names: Sequence[str], inputs: int, widths: Sequence[int]) -> Frame:
-    gaps = _gaps(len(names), "", " ", "\n")
+    """Where a heading has spaces in it, as `not p` has, the columns stand further apart."""
+    between = "   " if any(" " in name.strip() for name in names) else " "
+    gaps = _gaps(len(names), "", between, "\n")
     if 0 < inputs < len(names):
         gaps[inputs] = " | "
     joints = [gap.replace(" ", "-").replace("|", "+") for gap in gaps]

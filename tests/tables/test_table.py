@@ -157,3 +157,27 @@ def test_wide_layers_on_few_rows_give_the_same_table(monkeypatch):
         table = gatesim.truth_table(circuit)
         assert json.loads(table.text("json"))["rows"] == [list(row) for row in expected]
         assert np.array_equal(table.packed(), pack(expected, 6))
+
+
+def test_a_formula_heads_its_inner_columns():
+    circuit = gatesim.from_formula("(p -> q) and not p or not p")
+    table = gatesim.truth_table(circuit, hidden=True)
+    assert table.outputs == ("p -> q", "not p", "(p -> q) and not p", "y")
+    assert list(table)[3] == (1, 1, 1, 0, 0, 0)
+    assert table.text().startswith("p   q | p -> q   not p   (p -> q) and not p   y\n")
+
+
+def test_a_data_frame_keeps_names_and_types():
+    frame = gatesim.truth_table("adder4", {"a": 9}, buses=True).to_pandas()
+    assert list(frame.columns) == ["a", "b", "s"]
+    assert (frame.s == frame.b + 9).all()
+    assert len(frame) == 16
+    frame = gatesim.truth_table("sigmoid_xnor").to_pandas()
+    assert [dtype.kind for dtype in frame.dtypes] == ["i", "i", "f"]
+    assert list(gatesim.truth_table("xor", where="0").to_pandas().columns) == ["x0", "x1", "y"]
+
+
+def test_a_dont_care_is_missing_from_a_data_frame():
+    table = gatesim.truth_table(gatesim.from_formula("F(A,B) = m(1) + d(3)"))
+    assert table.to_pandas().F.fillna(9).tolist() == [0, 1, 0, 9]
+    assert "<td>-</td>" in table._repr_html_()
