@@ -58,6 +58,8 @@ def styles():
     for style, (name, options) in STYLES.items():
         gatesim.draw(name, **options).save(IMAGES / f"style-{style}.svg")
     gatesim.draw(gatesim.loads(NETWORK)).save(IMAGES / "style-dense.svg")
+    mapped = gatesim.from_formula("F(A,B,C,D) = m(0,2,5,7,8,10,13) + d(15)")
+    gatesim.kmap(mapped).save(IMAGES / "kmap.svg")
 
 
 def plots():

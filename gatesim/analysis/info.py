@@ -11,6 +11,7 @@ from gatesim.analysis.info_text import Analysis
 from gatesim.analysis.margins import LEAST_EFFORT
 from gatesim.analysis.neuron_report import NeuronReport, report_on
 from gatesim.formats.registry import CircuitLike, as_circuit
+from gatesim.minimization.summary import short_formulas
 from gatesim.model.circuit import Circuit
 from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import LEVELS
@@ -47,8 +48,9 @@ def analyze(circuit: CircuitLike, *, progress: Progress = unreported) -> Analysi
         sum(fan_in * len(names) for fan_in, names in zip(fan_ins, groups, strict=True)),
         circuit.depth,
         max(fan_ins, default=0),
-        max((max(map(abs, n.weights.values()), default=0) for n in examples), default=0),
+        max((abs(weight) for neuron in examples for weight in neuron.weights.values()), default=0),
         tuple(name for name in circuit.inputs if name not in used),
+        short_formulas(circuit),
         dict(gates.most_common()),
         _remarks(circuit, samples, used),
         None if weakest is None else reports[weakest],

@@ -12,6 +12,7 @@ from typing import Any
 
 from gatesim.analysis.neuron_report import NeuronReport
 from gatesim.model.errors import counted, listing
+from gatesim.model.formulas.tokens import written_name
 from gatesim.model.numbers import Number, as_float, format_number
 from gatesim.tables.escapes import screen_width
 
@@ -40,6 +41,8 @@ class Analysis:
     max_weight: Number
     """By absolute value. Biases and thresholds do not count."""
     unused_inputs: tuple[str, ...]
+    formulas: Mapping[str, str]
+    """When each output is high, for those that have a short formula."""
     gates: Mapping[str, int]
     """How many neurons are each standard gate."""
     remarks: Mapping[str, Sequence[str]] = field(repr=False)
@@ -72,7 +75,8 @@ def as_text(analysis: Analysis, every_neuron: bool = False) -> str:
         table, remarks = [], list(_summary(analysis))
     if analysis.unused_inputs:
         remarks.append(f"No output reads {listing(analysis.unused_inputs)}.")
-    parts = [head, table, remarks, _verdict(analysis)]
+    formulas = [f"{written_name(name)} = {text}" for name, text in analysis.formulas.items()]
+    parts = [head, formulas, table, remarks, _verdict(analysis)]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 

@@ -53,7 +53,7 @@ def _note(circuit: Circuit, neuron: Neuron, rule: Rule, tie: set[str] | None) ->
         tie = _tie_in_context(circuit, rule)
     if tie is not None and rule.sources:
         return _tie_note(neuron, rule, tie, circuit.kinds)
-    return None if rule.constant is None else _constant_note(neuron, rule, circuit.kinds)
+    return None if rule.constant is None else _constant_note(neuron, rule, circuit)
 
 
 def _tie_note(neuron: Neuron, rule: Rule, high: set[str], kinds: Mapping[str, str]) -> Problem:
@@ -67,12 +67,12 @@ def _tie_note(neuron: Neuron, rule: Rule, high: set[str], kinds: Mapping[str, st
     )
 
 
-def _constant_note(neuron: Neuron, rule: Rule, kinds: Mapping[str, str]) -> Problem:
-    swapped = rule_of(neuron._replace(bias=-neuron.bias), kinds)
-    written, other = ("threshold", "bias") if neuron.as_threshold else ("bias", "threshold")
+def _constant_note(neuron: Neuron, rule: Rule, circuit: Circuit) -> Problem:
+    swapped = rule_of(neuron._replace(bias=-neuron.bias), circuit.kinds)
+    other = "bias" if neuron.as_threshold else "threshold"
     number = format_number(-neuron.bias if neuron.as_threshold else neuron.bias)
-    fix = f"No values of its inputs take the sum across the threshold: check weights and {written}."
-    if swapped and swapped.constant is None:
+    fix = "No values of its inputs take the sum across the threshold: check the numbers."
+    if swapped and swapped.constant is None and neuron.name not in circuit.parts:
         fix = f"Did you mean `{other}: {number}`? A bias is added to the sum; a threshold is not."
     level = LEVELS[neuron.activation][bool(rule.constant)]
     return Problem(f"`{neuron.name}` is constant: it is {level} whatever its inputs are", fix=fix)

@@ -98,7 +98,8 @@ def _map(output: str, function: Function, answer: Answer, form: str, writer: Wor
     terms = (
         [expression] if isinstance(expression, str) or answer.terms == 1 else expression.operands
     )
-    keys = (key for key in _KEYS if key not in inputs and key != output)
+    initials = {name[0].lower() for name in (output, *inputs)}
+    keys = (key for key in _KEYS if key.lower() not in initials)
     flip = function.space.every() if form == "pos" else 0
     groups = [
         Group(next(keys), writer.spell(term), frozenset(set_bits(high_rows(term, function) ^ flip)))

@@ -22,7 +22,12 @@ def test_a_bias_written_as_threshold():
 
 def test_a_constant_that_no_swap_mends():
     (note,) = notes(["y: {weights: {a: 1, b: 1}, threshold: 9}"])
-    assert note.fix.endswith("check weights and threshold.")
+    assert note.fix.endswith("check the numbers.")
+
+
+def test_an_inequality_has_no_bias_to_swap():
+    (note,) = notes(["y: a + b > -1"])
+    assert note.fix.endswith("check the numbers.")
 
 
 def test_a_tie():

@@ -13,6 +13,8 @@ def test_and(command):
     assert command("info", "-", input=neuron([1, 1], "threshold: 1.5")).output.splitlines()[1:] == [
         "depth 1, largest fan-in 2, largest weight 1",
         "",
+        "y = x0 and x1",
+        "",
         "neuron  margin  tolerance  function",
         "y       0.5     25%        AND(x0, x1)",
         "",
@@ -68,3 +70,10 @@ def test_a_circuit_with_no_neurons(command):
 def test_wide_neurons(command, corpus):
     result = command("info", corpus / "th/rand_40_2.th", "--format", "json")
     assert json.loads(result.output)["remarks"]["inexact"] == 0
+
+
+def test_each_output_with_a_short_formula_is_named(command):
+    assert "\ny = x0 xor x1\n" in command("info", "xor_two_neurons").stdout
+    assert "\ny = x0 xnor x1\n" in command("info", "sigmoid_xnor").stdout
+    found = json.loads(command("info", "adder32", "--format", "json").stdout)["formulas"]
+    assert found == {"s0": "a0 xor b0"}

@@ -17,8 +17,8 @@ from gatesim.minimization import karnaugh
 from gatesim.minimization.karnaugh import Map
 
 # Lengths are in points.
-_CELL, _RADIUS = 42, 8
-_INSET, _INSET_STEP, _MOST_INSET = 3.5, 3, 13
+_CELL, _RADIUS = 48, 7
+_INSET, _INSET_STEP, _MOST_INSET = 5.5, 3, 14
 _OVERHANG = 6
 """How far past the grid a group reaches where it wraps round."""
 _LARGE, _SMALL, _TAG = 13, 11, 8.5
@@ -69,6 +69,7 @@ class _Painter:
         self.map, self.theme, self.origin = one, theme, origin
         self.columns, self.lines = len(one.across.codes), len(one.down.codes)
         self.levels = _levels(one.groups)
+        self.letter_spots: list[complex] = []
         palette = _ON_DARK if theme == THEMES["dark"] else _ON_WHITE
         self.palette = (theme.ink,) if theme.monochrome else palette
 
@@ -143,12 +144,23 @@ class _Painter:
                 lines.append(Path(outline(piece), stroke, (), 0.09, stroke.colour, "tint"))
             open_sides = y.open_end, x.open_start, y.open_start, x.open_end
             lines.append(Path(_open_outline(piece, open_sides), stroke, role="outline"))
-            # Groups that share a cell have different levels, so their letters stand apart.
-            along = _CELL * (x.start + 0.5) + _TAG * (0, 1, -1)[self.levels[number] % 3]
-            spot = self.origin + complex(along, bottom if y.open_start else top)
+            spot = self._letter_spot(x, y, piece)
+            self.letter_spots.append(spot)
             letters.append(Shape(Rect(spot, _TAG, _TAG, _TAG / 2), self.theme.paper, role="gap"))
             letters.append(Text(spot - 1j, group.key, _TAG, stroke.colour, "key"))
         return lines, letters
+
+    def _letter_spot(self, x: _Run, y: _Run, piece: Rect) -> complex:
+        """On the top or bottom of a piece: clear of other letters, in a cell of few groups."""
+        top, bottom = (corner.imag for corner in piece.corners)
+        edges = [(y.start, top)] * (not y.open_start) + [(y.stop - 1, bottom)] * (not y.open_end)
+        choices = []
+        for shift, (line, height), column in product((0, -6, 6), edges, range(x.start, x.stop)):
+            spot = complex(self._at(column + 0.5, 0).real + shift, height)
+            clashes = sum(abs(spot - other) < 1.2 * _TAG for other in self.letter_spots)
+            sharing = sum(self.map.grid[line][column] in group.rows for group in self.map.groups)
+            choices.append(((clashes, sharing), spot))
+        return min(choices, key=lambda choice: choice[0])[1]
 
     def _key(self) -> Iterator[Mark]:
         """Each letter with its term beside the grid, and the whole formula under it."""
@@ -211,7 +223,7 @@ def _wrapped(one: Map, width: float) -> list[str]:
     text = f"{one.output} = {one.formula}"
     for group in one.groups:
         text = text.replace(group.term, group.term.replace(" ", "\N{NO-BREAK SPACE}"))
-    letters = int(len(text) * max(width, 5 * _CELL) / text_width(text, _LARGE))
+    letters = int(len(text) * max(width, 7 * _CELL) / text_width(text, _LARGE))
     lines = textwrap.wrap(text, letters, break_long_words=False, break_on_hyphens=False)
     return [_printed(line.replace("\N{NO-BREAK SPACE}", " ")) for line in lines]
 
