@@ -23,7 +23,8 @@ from gatesim.model.neuron import LEVELS
 from gatesim.model.numbers import format_number, parse_number
 from gatesim.model.progress import Progress, unreported
 from gatesim.tables.bits import Packed
-from gatesim.tables.writers import Spelled, format_blocks, format_two_valued
+from gatesim.tables.text_formats import Cell
+from gatesim.tables.writers import Spelled, class_levels, format_blocks, format_two_valued
 
 Rows = tuple[int, Mapping[str, Decimals | Array]]
 """A number of rows, and each input's values on them."""
@@ -35,16 +36,19 @@ _BYTES_PER_NEURON, _BYTES_PER_INPUT = 200, 4096
 
 
 def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> None:
-    inputs, outputs = circuit.inputs, circuit.outputs
+    inputs = circuit.inputs
     shown = output not in (None, "-") or not sys.stdout.isatty()
     with _opened(path) as stream, progress_bar("Running", shown) as progress:
         blocks = _read(circuit, stream, path, progress)
-        kinds = [circuit.kinds[s] for s in (*inputs, *circuit.output_signals.values())]
-        if LEVELS.keys() >= set(kinds) and not circuit.classifiers:
-            levels = [LEVELS[kind] for kind in kinds]
-            pieces = format_two_valued(format_, inputs, outputs, levels, _packed(circuit, blocks))
+        signals = [*inputs, *circuit.output_signals.values()]
+        deciding = [signal for classifier in circuit.classifiers for signal in classifier.signals]
+        results = [*circuit.outputs, *(classifier.column for classifier in circuit.classifiers)]
+        if all(map(circuit.levels, signals)) and set(deciding).issubset(signals):
+            levels: list[Sequence[Cell]] = [LEVELS[circuit.kinds[signal]] for signal in signals]
+            levels += map(class_levels, circuit.classifiers)
+            packed = _packed(circuit, blocks, list(map(signals.index, deciding)))
+            pieces = format_two_valued(format_, inputs, results, levels, packed)
         else:
-            results = [*outputs, *(classifier.column for classifier in circuit.classifiers)]
             pieces = format_blocks(format_, inputs, results, _columns(circuit, blocks, format_))
         emit(pieces, output)
 
@@ -75,12 +79,13 @@ def _read(circuit: Circuit, stream: BinaryIO, path: str, progress: Progress) -> 
             progress(stream.tell(), size)
 
 
-def _packed(circuit: Circuit, blocks: Iterable[Rows]) -> Iterator[Packed]:
+def _packed(circuit: Circuit, blocks: Iterable[Rows], again: Sequence[int]) -> Iterator[Packed]:
+    """The inputs and the outputs, and then once more those at the positions in `again`."""
     for rows, values in blocks:
         high = np.array([values[name] for name in circuit.inputs]).reshape(-1, rows) > 0
         results = predict(circuit, high.T).T > 0
         bits = np.packbits(np.vstack([high, results]), axis=1, bitorder="little")
-        yield Packed(rows, list(map(bytes, bits)))
+        yield Packed(rows, list(map(bytes, [*bits, *bits[list(again)]])))
 
 
 def _columns(circuit: Circuit, blocks: Iterable[Rows], format_: str) -> Iterator[list[Any]]:

@@ -25,6 +25,7 @@ from gatesim.tables.text_formats import BY_NAME, Cell
 from gatesim.tables.writers import (
     TEXT_FORMATS,
     Block,
+    class_levels,
     format_blocks,
     format_two_valued,
     html_table,
@@ -178,11 +179,14 @@ class TruthTable:
         if self.limited:
             self._check_size(limits.TEXT_ROWS, "text")
         source, columns = self._source, [*self._inputs, *self._outputs]
-        signals = [column.signals[0] for column in columns]
+        signals = [signal for column in columns for signal in column.signals]
         fixed, kinds = source.fixed, source.circuit.kinds
         two_valued = all(signal in fixed or kinds[signal] in LEVELS for signal in signals)
-        if two_valued and all(c.role == "signal" and not c.dont_cares for c in columns):
-            levels = [(fixed[s], fixed[s]) if s in fixed else LEVELS[kinds[s]] for s in signals]
+        if two_valued and all(c.role != "bus" and not c.dont_cares for c in columns):
+            shown = (column.signals[0] for column in columns if column.role == "signal")
+            levels: list[Sequence[Cell]]
+            levels = [(fixed[s], fixed[s]) if s in fixed else LEVELS[kinds[s]] for s in shown]
+            levels += map(class_levels, source.circuit.classifiers)
             return format_two_valued(
                 format, self.inputs, self.outputs, levels, source.packed(signals)
             )

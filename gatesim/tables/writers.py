@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
+from gatesim.model.circuit import Classifier
 from gatesim.tables.bits import Packed, spread
 from gatesim.tables.escapes import screen_width
 from gatesim.tables.text_formats import (
@@ -37,6 +38,16 @@ class Masked(NamedTuple):
     values: Any
     free: Any
     bits: int
+
+
+class OneHot(tuple[str, ...]):
+    """The cells of a column that is given as one signal for each. Just one is high on a row."""
+
+
+def class_levels(classifier: Classifier) -> Sequence[Cell]:
+    """What `format_two_valued` takes for the class of two-valued signals."""
+    is_layer = len(classifier.signals) == len(classifier.classes)
+    return OneHot(classifier.classes) if is_layer else classifier.classes
 
 
 def format_rows(
@@ -125,43 +136,50 @@ def format_two_valued(
     format: str,
     inputs: Sequence[str],
     outputs: Sequence[str],
-    levels: Sequence[tuple[Cell, Cell]],
+    levels: Sequence[Sequence[Cell]],
     blocks: Iterable[Packed],
 ) -> Iterator[bytes]:
-    """As `format_blocks`, straight from packed bits and each column's low and high."""
+    """As `format_blocks`, straight from packed bits and each column's low and high, or `OneHot`."""
     style, names = text_format_named(format), [*inputs, *outputs]
-    spelled = [[style.spell(level) for level in pair] for pair in levels]
-    widths = style.widths(names, [max(map(screen_width, pair)) for pair in spelled])
+    spelled = [[style.spell(level) for level in column] for column in levels]
+    widths = style.widths(names, [max(map(screen_width, texts)) for texts in spelled])
     frame = style.framed(names, len(inputs), widths)
-    cells = [[style.pad(text, w) for text in pair] for pair, w in zip(spelled, widths, strict=True)]
-    return _in_frame(frame, _stamped_lines(frame, cells, blocks))
+    fields: list[tuple[str, ...]] = []
+    for gap, column, texts, width in zip(frame.gaps, levels, spelled, widths, strict=False):
+        cells = [style.pad(text, width) for text in texts]
+        if isinstance(column, OneHot):
+            fields += [("" if place else gap, "", cell) for place, cell in enumerate(cells)]
+        else:
+            fields.append((gap, *cells))
+    return _in_frame(frame, _stamped_lines(fields, frame.gaps[-1], blocks))
 
 
 def _stamped_lines(
-    frame: Frame, cells: Sequence[Sequence[str]], blocks: Iterable[Packed]
+    fields: Sequence[tuple[str, ...]], end: str, blocks: Iterable[Packed]
 ) -> Iterator[bytes]:
     """Lines of one length, in a buffer that stays in cache and is changed only where it must be.
 
-    Where a column's two spellings differ in length, the shorter gets filler, which is then removed.
+    Each signal has a field: the gap before it, and its low and high spellings. Where those differ
+    in length, the shorter gets filler, which is then removed.
     """
     line, stamps = b"", []
-    for gap, pair in zip(frame.gaps, cells, strict=False):
+    for gap, *pair in fields:
         texts = [text.encode() for text in pair]
         low, high = (text.rjust(max(map(len, texts)), _FILLER) for text in texts)
         line += gap.encode()
         spellings = enumerate(zip(low, high, strict=True), len(line))
         stamps.append([(offset, a, b) for offset, (a, b) in spellings if a != b])
         line += low
-    line += frame.gaps[-1].encode()
-    ragged = any(len(low.encode()) != len(high.encode()) for low, high in cells)
+    line += end.encode()
+    ragged = any(len(low.encode()) != len(high.encode()) for _, low, high in fields)
     most = max(8, 1 << (_CACHED_BYTES // len(line)).bit_length() >> 1)
-    buffer, shown = bytearray(), [b""] * len(cells)
+    buffer, shown = bytearray(), [b""] * len(fields)
     for rows, columns in blocks:
         for start in range(0, rows, most):
             count = min(most, rows - start)
             size = (count + 7) // 8
             if len(buffer) != 8 * size * len(line):
-                buffer, shown = bytearray(line * 8 * size), [b""] * len(cells)
+                buffer, shown = bytearray(line * 8 * size), [b""] * len(fields)
             for column, places in enumerate(stamps):
                 bits = bytes(columns[column][start // 8 : start // 8 + size])
                 if bits != shown[column]:

@@ -1,6 +1,7 @@
 import random
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from gatesim.engine.numeric.columns import class_columns, evaluate_columns
 from gatesim.engine.runners.exhaustive import truth_integers
 from gatesim.model.builder import Builder
 from gatesim.model.neuron import Neuron
+from gatesim.tables.writers import TEXT_FORMATS, format_rows
 
 VOTE = """
 inputs: [a, b]
@@ -94,6 +96,19 @@ def test_a_classifier_is_saved_and_exported(seed, suffix, tmp_path):
     circuit = classifier(seed, "step", ["bit"])
     gatesim.save(circuit, tmp_path / f"saved{suffix}")
     assert plain_rows(gatesim.load(tmp_path / f"saved{suffix}")) == plain_rows(circuit)
+
+
+@pytest.mark.parametrize("outputs", ["", "outputs: [y.2]"])
+@pytest.mark.parametrize("format", TEXT_FORMATS)
+def test_the_class_is_written_in_every_format(command, format, outputs):
+    Path("vote.yaml").write_text(VOTE.replace("left", '"é,f&t"') + outputs, "utf-8")
+    Path("rows.csv").write_text("a,b\n0,0\n0,1\n1,0\n1,1\n")
+    circuit = gatesim.load("vote.yaml")
+    classes = ["even", "right", "é,f&t", "even"]
+    rows = [(*row, name) for row, name in zip(plain_rows(circuit), classes, strict=True)]
+    expected = b"".join(format_rows(format, circuit.inputs, [*circuit.outputs, "class"], rows))
+    for words in (["table", "vote.yaml"], ["run", "vote.yaml", "--data", "rows.csv"]):
+        assert command(*words, "--format", format).stdout == expected.decode()
 
 
 def test_an_explanation_names_the_winner():
