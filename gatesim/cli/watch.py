@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from dataclasses import dataclass, field
+from functools import cache, partial
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, Any
 
@@ -74,7 +75,7 @@ def _server(port: int, title: str) -> PageServer:
     from gatesim.diagrams.page.server import PageServer
 
     try:
-        return PageServer(port, empty_page(title).encode())
+        return PageServer(port, lambda view: empty_page(title))
     except OSError as error:
         if not port:
             raise CircuitError(f"cannot serve the page: {error.strerror}") from None
@@ -98,6 +99,7 @@ class _LivePage:
     def refresh(self) -> None:
         from gatesim.analysis.slips import slips
         from gatesim.diagrams.diagram import draw
+        from gatesim.diagrams.page.document import page_text
 
         with self.server.changed:
             self.latest = None
@@ -106,7 +108,10 @@ class _LivePage:
                 warnings.simplefilter("always", Note)
                 with self.files.reading():
                     circuit = load(self.source, **self.reading)
-                page = draw(circuit, **self.style).render("html")
+                diagram = draw(circuit, **self.style)
+                diagram.check_size()
+                pages = cache(partial(page_text, diagram.circuit, diagram.options, diagram.theme))
+                pages(self.server.last_view)  # Drawn now, so that any error goes in the report.
         except CircuitError as error:
             self.server.publish({"verdict": "error", "text": str(error)})
             return
@@ -114,7 +119,7 @@ class _LivePage:
         notes = list(dict.fromkeys(f"note: {remark}" for remark in remarks))
         waiting = ["Checking `expect`…"] if circuit.expect else []
         self.latest = circuit
-        self.server.publish({"text": "\n".join(waiting + notes)}, page)
+        self.server.publish({"text": "\n".join(waiting + notes)}, pages)
         if circuit.expect:
             Thread(target=self._prove, args=[circuit, notes], daemon=True).start()
 

@@ -44,7 +44,7 @@ class Diagram:
         check_choice("diagram format", format, DIAGRAM_FORMATS)
         if format == "dot":
             return self.source.encode()
-        self._check_size()
+        self.check_size()
         if format == "html":
             from gatesim.diagrams.page.document import page_text
 
@@ -63,7 +63,7 @@ class Diagram:
             return picture._replace(groups=[group._replace(about={}) for group in picture.groups])
         return picture
 
-    def _check_size(self) -> None:
+    def check_size(self) -> None:
         edges = composer(self.circuit, self.options).edge_count()
         if edges > limits.DRAWN_EDGES and not self.force:
             raise CircuitError(

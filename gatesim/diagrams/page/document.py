@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 
 from gatesim.diagrams.page.data import circuit_data
-from gatesim.diagrams.page.sheets import Sheets
+from gatesim.diagrams.page.sheets import Sheets, View
 from gatesim.diagrams.render.lettering import printable
 from gatesim.diagrams.render.themes import THEMES, Theme
 from gatesim.diagrams.wording import Options, Wording
@@ -17,21 +17,31 @@ from gatesim.model.circuit import Circuit
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
-def page_text(circuit: Circuit, options: Options, theme: str | None) -> str:
-    """With no theme, the page is light or dark as the reader's system is."""
+def page_text(
+    circuit: Circuit, options: Options, theme: str | None, only: View | None = None
+) -> str:
+    """With no theme, the page is light or dark as the reader's system is.
+
+    A page from `watch` has `only` one picture, so that it is quick to make, and asks for others.
+    """
     colours = Theme(*(f"var(--{name})" for name in Theme._fields))
     if theme and THEMES[theme].monochrome:
         colours = colours._replace(negative=colours.positive)
-    sheets, title = Sheets(circuit, options, colours), Wording(circuit, options, {}).title()
+    sheets, title = Sheets(circuit, options, colours, only), Wording(circuit, options, {}).title()
     data = circuit_data(circuit, options) | {"name": title, "styles": sheets.styles}
-    data |= {"sheets": sheets.data, "symbols": sheets.symbols.data}
-    pictures = "".join(sheets.pictures)
-    data["fingerprint"] = zlib.crc32(json.dumps([data, pictures, theme]).encode())
+    data |= {
+        "fingerprint": zlib.crc32(
+            json.dumps([data, theme, [sheet["boxes"] for sheet in sheets.data]]).encode()
+        ),
+        "view": sheets.first_view._asdict(),
+        "sheets": sheets.data,
+        "symbols": sheets.symbols.data,
+    }
     return _filled(
         title=title,
         description="" if options.hide else circuit.description,
         theme=theme,
-        pictures=pictures,
+        pictures="".join(sheets.pictures),
         data=data,
     )
 

@@ -84,6 +84,22 @@ def test_it_starts_on_a_mistake_and_follows_the_files_that_are_used(watch, page,
     assert page.is_hidden("#report")
 
 
+def test_it_keeps_the_style_and_the_open_box(watch, page, tmp_path):
+    text = "{inputs: [p, q], nodes: {'f&g': {use: half_adder, inputs: [p, q]}}}"
+    page.goto(watch(text))
+    page.get_by_role("switch", name="q").click()
+    page.get_by_role("button", name="Open f&g").click()
+    expect(page.locator("#trail")).to_contain_text("f&g: half_adder")
+    page.get_by_role("button", name="gates").click()
+    expect(page.locator("#picture .wire").first).to_be_attached()
+    assert "b" in lit(page)
+    (tmp_path / "mine.yaml").write_text(text.replace("[p, q]}", "[q, p]}"))
+    expect(page.locator("#picture .input.lit")).to_contain_text("a = 1")
+    assert page.locator("#picture .wire").count() > 0
+    (tmp_path / "mine.yaml").write_text(text.replace("f&g", "h"))
+    expect(page.get_by_role("button", name="Open h")).to_be_visible()
+
+
 def test_it_serves_only_its_page_under_its_own_name_and_leaves_a_busy_port(watch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         taken = busy.getsockname()[1]

@@ -40,7 +40,7 @@ export function figureView(state) {
     if (!box) return;
     activate(node, "button", `Open ${box.title}`, () => {
       state.goTo({ boxes: [...path, box].map(({ name }) => name) });
-      find("#trail button:last-of-type").focus({ preventScroll: true });
+      find("#trail button:last-of-type")?.focus({ preventScroll: true });
     });
   }
 

@@ -20,13 +20,14 @@ export function remember(state) {
  * is being watched loses only its edits, and keeps whatever else still has the same name.
  */
 export function recall(state, watched) {
-  const { styles, fingerprint } = state.circuit;
+  const { view, fingerprint } = state.circuit;
   const memory = withStorage((storage) => JSON.parse(storage.getItem(MEMORY_KEY)));
   const same = memory?.fingerprint === fingerprint;
   if (!memory || !(same || watched)) return state.reset();
   const selected = state.positions.get(memory.selected);
   if (state.neuron(selected)) state.selected = selected;
-  if (styles.includes(memory.place.style)) state.place = memory.place;
+  const pictureOf = ({ style, boxes }) => JSON.stringify([style, boxes]);
+  if (!watched || pictureOf(memory.place) === pictureOf(view)) state.place = memory.place;
   if (memory.theme) state.setTheme(memory.theme);
   return state.reset(same ? memory.texts : undefined, state.inputsNamed(memory.inputs));
 }

@@ -12,7 +12,6 @@ function enteredSheet(state) {
   let [sheet, signalOf] = [sheets[0], (name) => state.positions.get(name)];
   for (const name of state.place.boxes) {
     const box = sheet.boxes.find((each) => each.name === name);
-    if (!box) break; // Under `watch`, a save may have removed it.
     const [outer, ports] = [signalOf, new Map(box.inputs)];
     signalOf = (inner) => outer(ports.get(inner) ?? `${name}.${inner}`);
     sheet = sheets[box.sheet];

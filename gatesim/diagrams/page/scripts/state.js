@@ -18,6 +18,7 @@ import {
   toFloat,
   withMinus,
 } from "./numbers.js";
+import { askForView, isWatched } from "./watch.js";
 
 const EVERY_STEP = ["showPicture", "showPorts", "showFields", "showNumbers", "showInputs"];
 
@@ -30,7 +31,7 @@ export class State {
     this.original = circuit.numbers.map((text) => parseNumber(text));
     this.selected = (circuit.neurons.find((n) => n.sources.length) ?? circuit.neurons[0])?.signal;
     /** Where the reader is: a style, the boxes that were entered, and any zooming and panning. */
-    this.place = { style: circuit.styles[0], boxes: [] };
+    this.place = { ...circuit.view };
     this.views = views.map((view) => view(this));
   }
 
@@ -91,8 +92,12 @@ export class State {
   }
 
   goTo({ style = this.place.style, boxes = this.place.boxes }) {
-    this.place = { style, boxes };
-    this.show("showPicture");
+    if (isWatched) {
+      askForView(style, boxes);
+    } else {
+      this.place = { style, boxes };
+      this.show("showPicture");
+    }
   }
 
   setTheme(theme) {

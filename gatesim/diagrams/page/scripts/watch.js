@@ -4,6 +4,11 @@ import { button, find } from "./elements.js";
 
 export const isWatched = "edition" in document.body.dataset;
 
+/** The server draws only the picture that is asked for, since it does so at every save. */
+export function askForView(style, boxes) {
+  location.search = new URLSearchParams([["style", style], ...boxes.map((box) => ["box", box])]);
+}
+
 /** `showRow` is given the inputs of a row on which `expect` fails. */
 export function followNews(showRow) {
   let news = null;
