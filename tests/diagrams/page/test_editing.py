@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import gatesim
 from gatesim.analysis.gate_names import gate_name
 from gatesim.diagrams.page.data import circuit_data
+from gatesim.diagrams.schematic.gates import standard_gate
 from gatesim.model.editing import with_neurons
 
 TIED = "{inputs: [p, q], nodes: {f: {use: full_adder, inputs: [p, p, q]}}}"
@@ -134,7 +135,7 @@ def test_ports_that_share_a_signal_share_its_weight(visit):
     assert labels == ["5", "0", "1"]
 
 
-def test_gates_are_named_as_in_python(visit):
+def test_gates_get_the_names_and_symbols_that_python_gives_them(visit):
     rng = random.Random(0)
     nodes = {
         f"n{number}": {
@@ -143,21 +144,29 @@ def test_gates_are_named_as_in_python(visit):
             "fire_on_tie": rng.random() < 0.5,
             "activation": rng.choice(["step", "sign"]),
         }
-        for number, sizes in enumerate([[1], [-1], [2, 3], [-2, -3], [-1, 0, 1]] * 80)
+        for number, sizes in enumerate([[1], [-1], [2, 3], [-2, -3], [-1, 0, 1], [-1, 1]] * 60)
     }
     circuit = gatesim.loads(
         f"inputs: {{a: bit, b: bit, c: bit, d: bipolar, e: bit}}\nnodes: {nodes}"
     )
     page = visit("not")
-    names = page.evaluate(
+    found = page.evaluate(
         """data => {
           const numbers = data.numbers.map(text => parseNumber(text));
-          return data.neurons.map(n => gateName(gateTable(data, numbers, [n], n.sources)));
+          const tables = data.neurons.map(n => gateTable(data, numbers, [n], n.sources));
+          return [tables.map(gateName), tables.map(symbolOf)];
         }""",
         circuit_data(circuit, gatesim.draw(circuit).options),
     )
+    names, symbols = found
     assert names == [gate_name(circuit, name) or "" for name in circuit.neuron_names]
     assert len(set(names)) == 8
+    gates = [standard_gate(neuron, circuit.kinds) for neuron in circuit.neurons()]
+    assert symbols == [
+        gate
+        and {"symbol": gate.symbol, "bubbles": [*(p.inverted for p in gate.pins), gate.inverted]}
+        for gate in gates
+    ]
 
 
 def symbol(page, signal):

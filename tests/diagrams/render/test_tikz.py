@@ -6,6 +6,7 @@ from drawings import oddly_named
 from PIL import Image
 
 import gatesim
+from gatesim.diagrams import STYLES
 from gatesim.diagrams.render.geometry import Rect
 from gatesim.diagrams.render.marks import Picture
 from gatesim.diagrams.render.tikz import tikz_text
@@ -21,8 +22,8 @@ def page(circuit, **options):
     return f"\\page{{{gatesim.draw(circuit, **options).render('latex').decode()}}}"
 
 
-def test_every_bundled_circuit_compiles_and_has_its_name(typeset):
-    drawings = [(name, {}) for name in bundled_names()]
+def test_every_bundled_circuit_compiles_in_both_styles(typeset):
+    drawings = [(name, {"style": style}) for style in STYLES for name in bundled_names()]
     drawings += [("half_adder", {"theme": theme}) for theme in ("dark", "print")]
     drawings += [("xor", {"symbolic": True}), ("xor", {"fixed": {"x0": 1, "x1": 0}})]
     pages = typeset("".join(page(name, **options) for name, options in drawings), PREAMBLE)
