@@ -23,6 +23,7 @@ from gatesim.model.graph import Graph
 from gatesim.model.neuron import LEVELS, THRESHOLD_ACTIVATIONS, Neuron, duel, high_above
 from gatesim.model.numbers import as_float
 
+_LARGEST = 1e100
 _FUNCTION_ERROR = 1e-14
 """More than the error of a float sigmoid or tanh, here or in the plain evaluator."""
 
@@ -45,17 +46,19 @@ class Layer(NamedTuple):
     """Nodes of one depth and activation. `weights` is nodes × sources."""
 
     nodes: slice
-    sources: Array
+    sources: Array | slice
     weights: Array
-    sizes: Array
-    """The weights without their signs."""
+    rises: Array
+    """The positive weights, with 0 for the others."""
+    falls: Array
+    """The negative weights, likewise."""
     biases: Array
     slack: Array
     activation: str
 
 
 class Bounds(NamedTuple):
-    """Nodes × cases of the least and greatest values, and of the sums midway between bounds."""
+    """Nodes × cases of the least and greatest values, and of the least sums."""
 
     low: Array
     high: Array
@@ -87,15 +90,15 @@ class Network:
         front = [rules[node] for node in self.numbers][: len(self.weights)]
         self.gaps = np.array([rule.gap for rule in front])
         self.is_threshold = np.array([rule.activation == "threshold" for rule in front])
-        self.is_finite = bool(np.isfinite(self._reach).all())
+        self.is_finite = bool((self._reach < _LARGEST).all())
         """False if the numbers are too large for floats, and the bounds mean nothing."""
 
     def bounds(self, least: Array, most: Array) -> Bounds:
         """Given bounds on the sums of the front, as nodes × cases."""
-        low, high, sums = np.empty((3, len(self.numbers), least.shape[1]))
+        low, high, sums = (np.empty((len(self.numbers), least.shape[1])) for _ in range(3))
         for layer in self.front:
             nodes = layer.nodes
-            sums[nodes] = (least[nodes] + most[nodes]) / 2
+            sums[nodes] = least[nodes]
             low[nodes], high[nodes] = _activated(layer, least[nodes], most[nodes])
         for layer in self.behind:
             nodes, lows, highs = layer.nodes, low[layer.sources], high[layer.sources]
@@ -103,9 +106,12 @@ class Network:
                 low[nodes], high[nodes] = lows.min(axis=0), highs.min(axis=0)
                 sums[nodes] = sums[layer.sources].min(axis=0)
                 continue
-            middle = sums[nodes] = layer.weights @ ((lows + highs) / 2) + layer.biases
-            radius = layer.sizes @ ((highs - lows) / 2)
-            low[nodes], high[nodes] = _activated(layer, middle - radius, middle + radius)
+            widths = highs - lows
+            least = most = layer.weights @ lows + layer.biases
+            if widths.any():
+                least, most = least + layer.falls @ widths, most + layer.rises @ widths
+            sums[nodes] = least
+            low[nodes], high[nodes] = _activated(layer, least, most)
         return Bounds(low, high, sums)
 
     def node_of(self, side: Side, probe: Probe) -> int:
@@ -137,22 +143,26 @@ class Network:
         reach += abs(biases) + 1
         slack = 4 * (len(sources) + 8) * ROUNDING * reach + UNDERFLOW
         nodes, activation = slice(first, first + len(rules)), rules[0].activation
-        is_bounded = activation not in ("relu", "linear") and np.isfinite(reach).all()
+        is_bounded = activation not in ("relu", "linear") and (reach < _LARGEST).all()
         self._reach[nodes] = 1 if is_bounded else 2 * reach[:, 0]
-        layer = Layer(nodes, numbers, weights, sizes, biases, slack, activation)
+        is_run = len(numbers) and (np.diff(numbers) == 1).all()  # A slice saves a copy.
+        reads = slice(numbers[0], numbers[-1] + 1) if is_run else numbers
+        rises, falls = weights.clip(min=0), weights.clip(max=0)
+        layer = Layer(nodes, reads, weights, rises, falls, biases, slack, activation)
         (self.front if is_front else self.behind).append(layer)
 
 
 @lru_cache(maxsize=16)
 def network_of(sides: tuple[Side, ...], inputs: int) -> Network:
-    return Network(sides, inputs)
+    with np.errstate(all="ignore"):  # Overflow shows in `is_finite`.
+        return Network(sides, inputs)
 
 
 def _activated(layer: Layer, least: Array, most: Array) -> tuple[Array, Array]:
+    if layer.activation == "threshold":
+        return least > layer.slack, most >= -layer.slack
     least, most = least - layer.slack, most + layer.slack
     match layer.activation:
-        case "threshold":
-            return least > 0, most >= 0
         case "relu":
             return np.maximum(least, 0), np.maximum(most, 0)
         case "tanh":

@@ -3,11 +3,10 @@
 from collections.abc import Generator
 from itertools import islice
 
-import numpy as np
-
 from gatesim.checking.bounds.branching import Branching
 from gatesim.checking.bounds.descent import descend
 from gatesim.checking.bounds.neighbourhood import Neighbourhood
+from gatesim.checking.bounds.network import network_of
 from gatesim.checking.claims import Claims, Settled
 from gatesim.checking.enumeration import FEW_ROWS
 from gatesim.checking.findings import Findings
@@ -21,22 +20,24 @@ def search_by_bounds(
     claims: Claims, findings: Findings, deadline: float
 ) -> Generator[float, None, Settled]:
     """Gives the neurons that bounds settle, for the method that takes on any claims left."""
-    with np.errstate(all="ignore"):
-        near = Neighbourhood(claims, findings)
-    if not near.network.is_finite:
+    network = network_of(tuple(claims.sides.values()), len(claims.inputs))
+    if not network.is_finite:
         return {}
-    pending, must, may = near.broken(near.bounds)
-    for claim, always, ever in zip(pending, must[:, 0], may[:, 0], strict=True):
-        if always:
+    near = Neighbourhood(network, claims, findings)
+    for claim, broken in near.broken(near.bounds).items():
+        if broken.low[0] > 0:
             findings.refute(claim, near.row([]))
-        elif not ever:
+        elif broken.high[0] <= 0:
             findings.prove(claim)
+    if not findings.pending:
+        return {}
     region, descent, nodes = claims.region, descend(near), near.open_nodes()
     most_open = _MOST_OPEN if region.counted and region.size > FEW_ROWS else _FEW_OPEN
-    if len(nodes) <= most_open and near.network.is_threshold[nodes].all():
-        for share in Branching(near).search(deadline):
+    if len(nodes) <= most_open and network.is_threshold[nodes].all():
+        for steps, share in enumerate(Branching(near).search(deadline)):
             yield share
-            next(descent, None)
+            if steps > len(nodes):  # Most searches end with their first batch of cases.
+                next(descent, None)
     elif region.size > FEW_ROWS:
         yield from islice(descent, _STEPS_PER_FLIP * (1 + region.flips))
     return near.settled() if findings.pending else {}
