@@ -20,6 +20,7 @@ SUITES = (
     "loading",
     "reading",
     "checking",
+    "robust",
     "drawing",
     "training",
     "synthesis",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gatesim.analysis.info import analyze as analyze
     from gatesim.checking.check import check as check
+    from gatesim.checking.robust import robust as robust
     from gatesim.diagrams.diagram import draw as draw
     from gatesim.diagrams.karnaugh.kmap import kmap as kmap
     from gatesim.formats.networks.layers import from_layers as from_layers
@@ -51,6 +52,7 @@ _HOMES = {
     "minimize": "minimization.minimize",
     "plot": "plots.plot",
     "predict": "tables.evaluation",
+    "robust": "checking.robust",
     "save": "formats.registry",
     "synthesize": "synthesis.synthesize",
     "train": "training.train",

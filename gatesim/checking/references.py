@@ -27,6 +27,9 @@ def formula_reference(text: str, circuit: Circuit, by_position: bool) -> Circuit
     if _WORD.fullmatch(text) and not _is_made_of_inputs(text, circuit):
         bundled_path(text)  # This is a misspelt name, and that raises the error which says so.
     reference = formula_circuit([text], like)
+    read = reference.ancestors(reference.output_signals.values()).intersection(reference.inputs)
+    if read and read.isdisjoint(circuit.inputs):  # It has names of its own, which will not match.
+        reference, like = formula_circuit([text]), None
     if by_position or names_output(text) or reference.outputs == circuit.outputs:
         return reference
     if len(circuit.outputs) != 1 or len(reference.outputs) != 1:

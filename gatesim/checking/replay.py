@@ -19,7 +19,7 @@ class WrongValue:
     output: str
     expected: Value
     actual: Value
-    reads: Mapping[str, Value | str] = field(default_factory=dict, repr=False, compare=False)
+    reads: Mapping[str, Value | str] | None = field(default=None, repr=False, compare=False)
     """For a formula, the values of the outputs, neurons, buses and classes that it reads."""
 
 

@@ -106,7 +106,8 @@ def command(
       gatesim check adder4 --assume 'b > 0' --prove 's > a'
       gatesim check submissions/*.yaml --against answer.csv -o grades.csv
     """
-    entries = [Entry(source, None, reading) for word in sources for source in file_names(word)]
+    paths = [path for word in sources for path in file_names(word)]
+    entries = [Entry(path, None, options.reading_for(path, reading)) for path in paths]
     entries += [Entry(None, formula, reading) for formula in _circuits_of(formulas)]
     if not entries:
         raise click.UsageError("Give a circuit: a file, a bundled name such as xor, or -e FORMULA.")

@@ -18,6 +18,7 @@ COMMANDS = (
     "watch",
     "run",
     "check",
+    "robust",
     "info",
     "formula",
     "kmap",

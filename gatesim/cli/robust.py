@@ -64,7 +64,7 @@ def command(
 
     \b
     Examples:
-      gatesim robust comparator8 a=200 b=3 --flips 2
+      gatesim robust comparator8 a=200 b=3
       gatesim robust net.onnx --input-kind bit --argmax --data digits.csv --flips 5
     """
     from gatesim.checking.robust import refuse_real_inputs, robust

@@ -96,7 +96,7 @@ def _verdict_lines(checked: Checked, question: Question) -> Iterator[str]:
         if result.unchecked:
             yield "  If only the names differ, match the ports in order with --by-position."
     for example in result.counterexamples:
-        yield from _counterexample_lines(entry, circuit, example, question.prove)
+        yield from _counterexample_lines(entry, circuit, example)
     shown = {value.output for example in result.counterexamples for value in example.wrong}
     if others := [name for name in result.wrong if name not in shown]:
         yield f"  Also wrong, on other rows: {listing(others)}."
@@ -154,7 +154,11 @@ def as_json(checked: Outcome) -> dict[str, Any]:
 def _headline(checked: Checked, question: Question) -> str:
     result, formulas = checked.result, list(dict.fromkeys(question.prove))
     subject = question.against or ("" if formulas else "its `expect`")
-    failed = [name for name in result.wrong if name in formulas]
+    # A formula may be just an output's name, and then only a counterexample tells the two apart.
+    values = [value for example in result.counterexamples for value in example.wrong]
+    outputs = {value.output for value in values if value.reads is None}
+    shown = {value.output for value in values if value.reads is not None}
+    failed = [f for f in formulas if f in shown or (f in result.wrong and f not in outputs)]
     if result.verdict == "undecided":
         return f"undecided against {subject}" if subject else "undecided"
     if result.verdict == "equal":
@@ -195,14 +199,12 @@ def _run_line(entry: Entry, circuit: Circuit, example: Counterexample) -> str | 
     return command_line(["gatesim", "run", *named, *words, *flags])
 
 
-def _counterexample_lines(
-    entry: Entry, circuit: Circuit, example: Counterexample, formulas: Sequence[str]
-) -> Iterator[str]:
+def _counterexample_lines(entry: Entry, circuit: Circuit, example: Counterexample) -> Iterator[str]:
     row = [*_settings(circuit, example), *(f"{n}={v}" for n, v in example.ignored.items())]
     yield f"  On {' '.join(row) or 'its one row'}:"
     for value in example.wrong:
         expected, actual = format_number(value.expected), format_number(value.actual)
-        if value.output not in formulas:
+        if value.reads is None:
             yield f"    {value.output}: expected {expected}, actual {actual}"
             continue
         reads = " ".join(

@@ -1,3 +1,4 @@
+import csv
 import random
 import warnings
 from itertools import combinations
@@ -7,10 +8,9 @@ import pytest
 from random_circuits import random_circuit, random_network
 
 import gatesim
-from gatesim import CircuitError, Note
+from gatesim import CircuitError, Note, robust
 from gatesim.checking import search
 from gatesim.checking.bounds import search as bounds_search
-from gatesim.checking.robust import robust
 from gatesim.engine.exact import class_of, trace
 
 
@@ -104,3 +104,14 @@ def test_scores_get_a_note_that_names_argmax():
 def test_bad_questions_are_refused(rows, options, message):
     with pytest.raises(CircuitError, match=message):
         robust("xor", rows, **options)
+
+
+@pytest.mark.parametrize("flips", [1, 3, 5])
+def test_the_recorded_verdicts_on_a_published_network(corpus, flips):
+    folder = corpus / "networks"
+    network = gatesim.load(folder / "TFC_1W1A.onnx", input_kind="bit", argmax=True)
+    digits = np.loadtxt(folder / "mnist100.csv", int, delimiter=",", skiprows=1)[:, :784]
+    with open(folder / "mnist100-answers.csv") as file:
+        recorded = [(row["TFC_1W1A"], row[f"flips{flips}"]) for row in csv.DictReader(file)]
+    result = robust(network, digits, flips, timeout=None)
+    assert [(row.class_name, row.verdict) for row in result] == recorded

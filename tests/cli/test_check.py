@@ -1,3 +1,4 @@
+import csv
 import json
 import shlex
 import signal
@@ -215,3 +216,43 @@ def test_a_pass_says_what_it_leaves_out(command):
         "half_adder: equal to spec.csv on every row that it specifies",
         "  Not checked: `carry`.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        (["-e", "not (a and b)", "--against", "not a or not b"], 0, "equal to not a or not b"),
+        (["-e", "AB", "--against", "(A' + B')'"], 0, "on all 4 rows"),
+        (["-e", "a", "--against", "a or b"], 1, "On a=0 b=1:"),
+        (["and", "--against", "0.5*x0 + 0.5*x1 > 0.6"], 0, "equal"),
+        (["xor", "--against", "x0"], 1, "y: expected 0, actual 1"),
+        (["xor", "--against", "F(p,q) = m(1,2)", "--by-position"], 0, "equal"),
+        (["half_adder", "--against", "sum = a xor b; carry = a or b"], 1, "carry: expected 1"),
+        (["-e", "sum = a xor b", "-e", "carry = a and b", "--against", "half_adder"], 0, "equal"),
+        (["half_adder", "--against", "a xor b"], 2, "does not say which output"),
+        (["xor", "--against", "a xor b"], 2, "the reference has no input `x0`, `x1`"),
+        (["xor", "--against", "xorr"], 2, "Did you mean `xor`?"),
+        (["xor", "--against", "my answer.yaml"], 2, "cannot read my answer.yaml"),
+        (["adder4", "--prove", "s > a"], 1, "On a=0 b=0:\n    `s > a` is false, with s=0"),
+        (["adder4", "--prove", "s > a", "--assume", "b > 0"], 0, "`s > a` holds on every row that"),
+        (["adder4", "--prove", "s >= a", "--prove", "s >= b"], 0, "2 formulas hold on all 256"),
+        (["adder4", "--assume", "s > 30"], 2, "no row meets the assumptions"),
+        (["xor", "--against", "or", "--prove", "y"], 1, "different from or, and `y` fails"),
+    ],
+)
+def test_formulas_on_the_command_line(command, arguments, status, said):
+    result = command("check", *arguments)
+    assert result.exit_code == status and said in result.output
+
+
+def test_a_grade_book(command):
+    result = command(
+        "check", "xor", "or", "lost.yaml", "--against", "xor_two_neurons", "-o", "a.csv"
+    )
+    with open("a.csv", newline="") as file:
+        header, *lines = csv.reader(file)
+    assert header == ["circuit", "verdict", "neurons", "depth", "wrong", "missing", "error"]
+    assert lines[0] == ["xor", "equal", "3", "2", "", "", ""]
+    assert lines[1] == ["or", "different", "1", "1", "y", "", ""]
+    assert lines[2][:4] == ["lost.yaml", "error", "", ""] and "cannot read" in lines[2][6]
+    assert result.exit_code == 2
