@@ -59,13 +59,14 @@ def command(
 ) -> None:
     """Prove that flipping a few inputs cannot change the answer.
 
-    The answer is the class or, where there is none, the outputs. The exit status is 0 if every row
-    is robust, 1 if the answer can change on some row, 2 for bad input and 3 for undecided.
+    The answer is the class or, where there is none, the outputs. For a classifier in an ONNX file,
+    give --input-kind bit and --argmax. The exit status is 0 if every row is robust, 1 if the answer
+    can change on some row, 2 for bad input and 3 for undecided.
 
     \b
     Examples:
       gatesim robust comparator8 a=200 b=3
-      gatesim robust net.onnx --input-kind bit --argmax --data digits.csv --flips 5
+      gatesim robust -e 'majority(x0..x4)' x0=1 x1=1 x2=1 x3=1 x4=1 --flips 2
     """
     from gatesim.checking.robust import refuse_real_inputs, robust
     from gatesim.cli.run_data import read_rows

@@ -39,6 +39,7 @@ Quantity = Any
 Readings = Mapping[Probe, Quantity]
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_TRUTHS = ("true", "false")
 _OPERATORS: dict[str, Callable[..., Quantity]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -237,6 +238,7 @@ def _class_meanings(circuit: Circuit) -> dict[str, Meaning]:
     """Each `class` column, and the names of classes. A signal or bus of the same name wins."""
     names = dict.fromkeys(name for each in circuit.classifiers for name in each.classes)
     numbers = {name: int(name) for name in names if _WHOLE_NUMBER.fullmatch(name)}
+    numbers |= {name: int(name.lower() == "true") for name in names if name.lower() in _TRUTHS}
     # A class that is named by a word is numbered in order, after any that are named by numbers.
     first = max(numbers.values(), default=-1) + 1
     words = {name: k for k, name in enumerate((n for n in names if n not in numbers), first)}

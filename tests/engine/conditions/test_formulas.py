@@ -99,6 +99,7 @@ def test_conditions_with_fractions_and_bipolar_signals_mean_what_python_means(se
         ("", "class == 2", "0010"),
         ("classes: [cat, dog, owl]", "class == dog", "0101"),
         ("classes: [cat, dog, owl]", "class != cat and not a", "0100"),
+        ("classes: ['true', 'false', maybe]", "class == true", "1000"),
         ("classes: [7, 3, 1]", "class > 2", "1101"),
         ("classes: [other, 0, 1]", "class == 0 or class == other", "1101"),
     ],
