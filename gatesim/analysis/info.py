@@ -39,6 +39,7 @@ def analyze(circuit: CircuitLike, *, progress: Progress = unreported) -> Analysi
             progress(done, len(groups))
             samples.append((reports[names[0]], names))
     gates = Counter(report.gate for report, names in samples if report.gate for _ in names)
+    weights = [weight for neuron in examples for weight in neuron.weights.values()]
     weakest = _weakest(samples, used)
     return Analysis(
         circuit.name,
@@ -48,7 +49,7 @@ def analyze(circuit: CircuitLike, *, progress: Progress = unreported) -> Analysi
         sum(fan_in * len(names) for fan_in, names in zip(fan_ins, groups, strict=True)),
         circuit.depth,
         max(fan_ins, default=0),
-        max((abs(weight) for neuron in examples for weight in neuron.weights.values()), default=0),
+        max(max(weights, default=0), -min(weights, default=0)),
         tuple(name for name in circuit.inputs if name not in used),
         short_formulas(circuit),
         dict(gates.most_common()),

@@ -44,8 +44,8 @@ def cheapest_covers(
         for done, name in enumerate(waiting):
             allowed = clock.left() / (len(waiting) - done)
             if name not in covers or allowed > given[name]:
-                spent, given[name] = 1 - clock.left() / seconds, allowed
-                stage = share(progress, spent, spent + allowed / seconds)
+                given[name] = allowed
+                stage = share(progress, done / len(waiting), (done + 1) / len(waiting))
                 cover = _cheapest_cover(functions[name], Clock(allowed, stage))
                 covers[name] = min(cover, covers.get(name, cover), key=lambda found: found.cost)
         waiting = [name for name in waiting if not covers[name].minimal]

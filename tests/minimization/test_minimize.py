@@ -6,7 +6,8 @@ import pytest
 from random_circuits import plain_rows, random_circuit
 
 import gatesim
-from gatesim.minimization import chart
+from gatesim.minimization import chart, covering, functions
+from gatesim.minimization.minimize import minimize
 
 FORMS = [None, "sop", "pos", "nand", "nor", "minterms"]
 
@@ -68,7 +69,7 @@ def check_minimum(inputs, ones, free):
 def check_reading_back(inputs, ones, free):
     circuit = listed(inputs, ones, free)
     for form, notation in product(FORMS, ("words", "algebra")):
-        line = str(gatesim.minimize(circuit, form=form, notation=notation))
+        line = str(minimize(circuit, form=form, notation=notation))
         assert highs(gatesim.from_formula(line), inputs, "F") - free == ones, line
 
 
@@ -210,6 +211,17 @@ def test_past_sixteen_inputs_a_formula_is_right_but_not_claimed_minimal():
         assert gatesim.check(formulas.circuit, circuit).verdict == "equal"
 
 
+@pytest.mark.filterwarnings("ignore::gatesim.Note")
+def test_decision_diagrams_agree_with_the_plain_evaluator(monkeypatch):
+    """Every function is taken to be too wide for a table."""
+    monkeypatch.setattr(functions, "_TABLE_INPUTS", 0)
+    monkeypatch.setattr(functions, "EXACT_INPUTS", 0)
+    monkeypatch.setattr(covering, "EXACT_INPUTS", 0)
+    rng = random.Random(5)
+    for _ in range(6):
+        check_reading_back("ABCDE", *random_rows(rng, 5, (3, 3, 1)))
+
+
 def test_wide_named_gates():
     names = ", ".join(f"x{i}" for i in range(41))
     assert (
@@ -246,6 +258,10 @@ def test_a_timeout_gives_a_right_formula_that_is_not_claimed_minimal():
 def test_refusals(circuit, options, message):
     with pytest.raises(gatesim.CircuitError, match=message):
         gatesim.minimize(circuit, **options)
+
+
+def test_no_timeout():
+    assert gatesim.minimize("xor", form="sop", timeout=float("inf"))["y"].minimal
 
 
 def test_a_wrong_cover_is_never_given_out(monkeypatch):
