@@ -16,15 +16,15 @@ from gatesim.diagrams.render.themes import THEMES, Stroke, Theme
 from gatesim.minimization import karnaugh
 from gatesim.minimization.karnaugh import Map
 
-# Lengths are in points.
-_CELL, _RADIUS = 48, 7
-_INSET, _INSET_STEP, _MOST_INSET = 5.5, 3, 14
-_OVERHANG = 6
+# Lengths are in points. Eight columns fit the text width of a LaTeX article.
+_CELL, _RADIUS = 37, 6
+_INSET, _INSET_STEP, _MOST_INSET = 4.2, 2.4, 10.5
+_OVERHANG = 5
 """How far past the grid a group reaches where it wraps round."""
-_LARGE, _SMALL, _TAG = 13, 11, 8.5
-_LINE = 19
+_LARGE, _SMALL, _TAG = 11, 9, 7
+_LINE, _TEXT_WIDTH = 16, 8 * _CELL
 _OUTWARD = 1j, -1, -1j, 1
-_GAP, _MARGIN, _PAGE_WIDTH = 26, 12, 760
+_GAP, _MARGIN, _PAGE_WIDTH = 20, 6, 640
 
 # From Okabe and Ito's palette, with a purple and a brown, made dark or light enough for small text.
 _ON_WHITE = ("#0072b2", "#c44e00", "#00805c", "#b03f86", "#8f6b00", "#6a4fc2", "#007f8f", "#7a5240")
@@ -108,13 +108,13 @@ class _Painter:
     def _axes(self) -> Iterator[Mark]:
         one, ink, quiet = self.map, self.theme.ink, self.theme.quiet
         for column, label in enumerate(one.across.labels):
-            yield Text(self._at(column + 0.5, 0) - 14j, label, _SMALL, quiet, "code")
+            yield Text(self._at(column + 0.5, 0) - 11j, label, _SMALL, quiet, "code")
         for line, label in enumerate(one.down.labels):
-            yield Text(self._at(0, line + 0.5) - 10, label, _SMALL, quiet, "code", "end")
-        yield Path(straight(self.origin, self.origin - 34 - 34j), Stroke(ink, 0.9), role="line")
+            yield Text(self._at(0, line + 0.5) - 8, label, _SMALL, quiet, "code", "end")
+        yield Path(straight(self.origin, self.origin - 26 - 26j), Stroke(ink, 0.9), role="line")
         across, down = _printed(one.across.title), _printed(one.down.title)
-        yield Text(self.origin - 20 - 32j, across, _LARGE, ink, "name", "start")
-        yield Text(self.origin - 24 - 9j, down, _LARGE, ink, "name", "end")
+        yield Text(self.origin - 15 - 25j, across, _LARGE, ink, "name", "start")
+        yield Text(self.origin - 18 - 6j, down, _LARGE, ink, "name", "end")
 
     def _values(self) -> Iterator[Mark]:
         for line, rows in enumerate(self.map.grid):
@@ -125,7 +125,7 @@ class _Painter:
                 yield Text(self._at(column + 0.5, line + 0.5), value, _LARGE, colour, "value")
 
     def _stroke(self, number: int) -> Stroke:
-        return Stroke(self.palette[number % len(self.palette)], 1.4)
+        return Stroke(self.palette[number % len(self.palette)], 1.2)
 
     def _group(self, number: int) -> tuple[list[Mark], list[Mark]]:
         """The outline of each piece of a group, and the letter that sits on it."""
@@ -147,7 +147,7 @@ class _Painter:
             spot = self._letter_spot(x, y, piece)
             self.letter_spots.append(spot)
             letters.append(Shape(Rect(spot, _TAG, _TAG, _TAG / 2), self.theme.paper, role="gap"))
-            letters.append(Text(spot - 1j, group.key, _TAG, stroke.colour, "key"))
+            letters.append(Text(spot - 0.8j, group.key, _TAG, stroke.colour, "key"))
         return lines, letters
 
     def _letter_spot(self, x: _Run, y: _Run, piece: Rect) -> complex:
@@ -155,7 +155,7 @@ class _Painter:
         top, bottom = (corner.imag for corner in piece.corners)
         edges = [(y.start, top)] * (not y.open_start) + [(y.stop - 1, bottom)] * (not y.open_end)
         choices = []
-        for shift, (line, height), column in product((0, -6, 6), edges, range(x.start, x.stop)):
+        for shift, (line, height), column in product((0, -5, 5), edges, range(x.start, x.stop)):
             spot = complex(self._at(column + 0.5, 0).real + shift, height)
             clashes = sum(abs(spot - other) < 1.2 * _TAG for other in self.letter_spots)
             sharing = sum(self.map.grid[line][column] in group.rows for group in self.map.groups)
@@ -163,21 +163,24 @@ class _Painter:
         return min(choices, key=lambda choice: choice[0])[1]
 
     def _key(self) -> Iterator[Mark]:
-        """Each letter with its term beside the grid, and the whole formula under it."""
+        """Each letter with its term, beside a narrow grid or under a wide one, and the formula."""
         one, ink = self.map, self.theme.ink
         terms = [_printed(group.term) for group in one.groups]
-        pitch = max((text_width(term, _LARGE) for term in terms), default=0) + 2 * _GAP
-        height = _CELL * self.lines // _LINE
+        pitch = max((text_width(term, _LARGE) for term in terms), default=0) + 1.6 * _GAP
+        below = self._at(0, self.lines) + _GAP * 1j
+        if self.columns * _CELL < _TEXT_WIDTH:
+            first, height = self._at(self.columns, 0) + _GAP + 6j, _CELL * self.lines // _LINE
+        else:
+            first, height = below, math.ceil(len(terms) / max(1, _TEXT_WIDTH // pitch))
+            below += 1j * (_LINE * height + 6)
         for number, (group, term) in enumerate(zip(one.groups, terms, strict=True)):
             column, line = divmod(number, height)
-            at = self._at(self.columns, 0) + complex(_GAP + 6 + column * pitch, 8 + line * _LINE)
-            stroke = self._stroke(number)
-            yield Shape(Rect(at, 20, 15, 5), None, stroke, "outline")
-            yield Text(at - 1j, group.key, _SMALL - 1, stroke.colour, "key")
-            yield Text(at + 18, term, _LARGE, ink, "term", "start")
-        width = _CELL * self.columns + pitch * math.ceil(len(terms) / height)
-        for line, text in enumerate(_wrapped(one, width)):
-            at = self._at(0, self.lines) + complex(14 * bool(line), _GAP + line * _LINE)
+            at, stroke = first + complex(8 + column * pitch, line * _LINE), self._stroke(number)
+            yield Shape(Rect(at, 16, 12, 4), None, stroke, "outline")
+            yield Text(at - 0.8j, group.key, _SMALL - 1, stroke.colour, "key")
+            yield Text(at + 14, term, _LARGE, ink, "term", "start")
+        for line, text in enumerate(_wrapped(one)):
+            at = below + complex(12 * bool(line), line * _LINE)
             yield Text(at, text, _LARGE, ink, "formula", "start")
 
 
@@ -218,17 +221,17 @@ def _open_outline(rect: Rect, open_sides: Sequence[bool]) -> Curve:
     return [kept[0][0], *(point for part in kept for point in part[1:])]
 
 
-def _wrapped(one: Map, width: float) -> list[str]:
-    """The formula in lines of about this width, broken between its terms."""
+def _wrapped(one: Map) -> list[str]:
+    """The formula in lines, broken between its terms."""
     text = f"{one.output} = {one.formula}"
     for group in one.groups:
         text = text.replace(group.term, group.term.replace(" ", "\N{NO-BREAK SPACE}"))
-    letters = int(len(text) * max(width, 7 * _CELL) / text_width(text, _LARGE))
+    letters = int(len(text) * _TEXT_WIDTH / text_width(text, _LARGE))
     lines = textwrap.wrap(text, letters, break_long_words=False, break_on_hyphens=False)
     return [_printed(line.replace("\N{NO-BREAK SPACE}", " ")) for line in lines]
 
 
 def _printed(text: str) -> str:
     """With subscripts and true primes: `x0'x1` as x₀′x₁."""
-    lettered = re.sub(r"(?<![^\W\d])[^\W\d_]\d+", lambda name: subscripted(name[0]), text)
+    lettered = re.sub(r"[^\W\d_]\d+", lambda name: subscripted(name[0]), text)
     return printable(lettered).replace("'", "′")
