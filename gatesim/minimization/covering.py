@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gatesim.engine.boolean.bdd import TooLarge
-from gatesim.minimization.chart import Chart
 from gatesim.minimization.cubes import Cube, set_bits
+from gatesim.minimization.exact.chart import Chart
+from gatesim.minimization.exact.primes import prime_implicants
 from gatesim.minimization.functions import EXACT_INPUTS, Function, Unmanageable
 from gatesim.minimization.irredundant import irredundant_cover
-from gatesim.minimization.primes import prime_implicants
 from gatesim.model.clock import Clock, OutOfTime, share
 from gatesim.model.progress import Progress
 
@@ -72,7 +72,7 @@ def _cheapest_cover(function: Function, clock: Clock) -> Cover:
         chart.reduce(clock.tick)
         chosen, minimal = chart.greedy_cover(clock.tick), True
         if chart.cost(chosen) > chart.least_cost():
-            from gatesim.minimization.branching import improve
+            from gatesim.minimization.exact.branching import improve
 
             chosen, minimal = improve(chart, chosen, clock)
         return Cover([*essential, *(primes[prime] for prime in (*chart.taken, *chosen))], minimal)

@@ -6,7 +6,8 @@ import pytest
 from random_circuits import plain_rows, random_circuit
 
 import gatesim
-from gatesim.minimization import chart, covering, functions
+from gatesim.minimization import covering, functions
+from gatesim.minimization.exact import chart
 from gatesim.minimization.minimize import minimize
 
 FORMS = [None, "sop", "pos", "nand", "nor", "minterms"]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gatesim.minimization.chart import Chart
+from gatesim.minimization.exact.chart import Chart
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.solvers.linear_program import TOLERANCE, Floats, LinearProgram
 

@@ -1,0 +1,1 @@
+"""Exact two-level minimisation: the primes, their chart, and the search for a cheapest cover."""
