@@ -64,7 +64,10 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'gatesim' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"gatesim.{_HOMES[name]}"), name)
+    from gatesim.arguments import naming_wrong_arguments
+
+    value = getattr(import_module(f"gatesim.{_HOMES[name]}"), name)
+    value = globals()[name] = value if isinstance(value, type) else naming_wrong_arguments(value)
     return value
 
 

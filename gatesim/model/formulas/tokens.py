@@ -28,7 +28,7 @@ _SPELLINGS = {
     **dict.fromkeys(("<->", "<=>", "↔", "⇔"), "iff"),
     **dict.fromkeys(("·", "⋅", "∙", "•", "\N{MULTIPLICATION SIGN}"), "*"),
     **dict.fromkeys(("\N{RIGHT SINGLE QUOTATION MARK}", "\N{PRIME}"), "'"),
-    "−": "-",
+    **dict.fromkeys(("−", "\N{EN DASH}"), "-"),
     "≤": "<=",
     "≥": ">=",
     "≠": "!=",

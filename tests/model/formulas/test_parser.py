@@ -66,6 +66,7 @@ def bracketed(text):
     ("text", "tree"),
     [
         ("p + q * 2", "(+ p (* q 2))"),
+        ("p − q \N{EN DASH} 1", "(- (- p q) 1)"),
         ("p - q - 1", "(- (- p q) 1)"),
         ("-p % 0x10", "(% (negate p) 16)"),
         ("not p + 1 ≥ q and c", "(and (not (>= (+ p 1) q)) c)"),
