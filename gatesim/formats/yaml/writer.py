@@ -21,7 +21,7 @@ from gatesim.formats.yaml.spelling import (
 from gatesim.model.circuit import Circuit, Formula, Instance, Part
 from gatesim.model.names import runs_of, unused_name
 from gatesim.model.neuron import LAYER_ACTIVATIONS, Neuron
-from gatesim.model.numbers import Number
+from gatesim.model.numbers import Number, Ratio
 from gatesim.model.parts import port_buses, port_names
 
 _NAMED_WEIGHTS = 8
@@ -90,8 +90,7 @@ class _Writer:
         buses = (bus for part in instances for bus in port_buses(part.name, part.circuit))
         self.names = Names({*circuit.layers, *circuit.buses, *buses})
         self.layer_of = {units: n for n, units in circuit.layers.items() if units[0] not in inside}
-        self.numbers: dict[int, str] = {}  # By identity, since hashing a Fraction is slow.
-        self.thresholds: dict[int, str] = {}
+        self.numbers: dict[tuple[int, int], str] = {}  # A Fraction itself is slow to hash.
 
     def lines(self) -> Iterator[str]:
         circuit, indent, names = self.circuit, self.indent, self.names
@@ -188,7 +187,7 @@ class _Writer:
             pairs = list(map(pair, map(self.names.__getitem__, sources), weights))
             fields = {"weights": _Many(pairs, "{}")}
         key = "threshold" if neuron.as_threshold else "bias"
-        fields[key] = self._offset(neuron.bias, neuron.as_threshold)
+        fields[key] = self._number(-neuron.bias if neuron.as_threshold else neuron.bias)
         if neuron.label:
             fields["label"] = word(neuron.label)
         return self._with_settings(fields, neuron.name, neuron)
@@ -197,7 +196,7 @@ class _Writer:
         units = list(self.circuit.neurons(self.circuit.layers[name]))
         sources, as_threshold = units[0].weights, all(unit.as_threshold for unit in units)
         rows = [_Many([self._number(unit.weights[s]) for s in sources]) for unit in units]
-        offsets = [self._offset(unit.bias, as_threshold) for unit in units]
+        offsets = [self._number(-unit.bias if as_threshold else unit.bias) for unit in units]
         fields: _Fields = {
             "units": str(len(units)),
             "inputs": _Many(self._listed(self._sources(sources))),
@@ -219,12 +218,10 @@ class _Writer:
         return fields
 
     def _number(self, value: Number) -> str:
-        return self.numbers.get(id(value)) or self.numbers.setdefault(id(value), number(value))
-
-    def _offset(self, bias: Number, as_threshold: bool) -> str:
-        if not as_threshold:
-            return self._number(bias)
-        return self.thresholds.get(id(bias)) or self.thresholds.setdefault(id(bias), number(-bias))
+        if type(value) is Ratio:
+            return number(value)
+        key = value.as_integer_ratio()
+        return self.numbers.get(key) or self.numbers.setdefault(key, number(value))
 
 
 def _own_ports(part: Instance) -> list[tuple[str, str]]:

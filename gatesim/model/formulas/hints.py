@@ -19,6 +19,7 @@ _IN_LOGIC = {
 }
 _IN_ARITHMETIC = {
     "'": "Here `+` and `*` are arithmetic, so write logic with `not`, `and`, `or` and `<->`.",
+    ",": "A decimal takes a point, as in `0.5`.",
     ".": "To multiply write `*`; for AND, `and`.",
 }
 WORDS_FOR_LOGIC = _IN_ARITHMETIC["'"]
