@@ -10,7 +10,7 @@ from gatesim import CircuitError, dumps, from_formula, load, loads, save
 from gatesim.formats.bundled import bundled_names
 from gatesim.model.builder import Builder
 from gatesim.model.editing import with_neurons
-from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, Neuron
+from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LAYER_ACTIVATIONS, Neuron
 from gatesim.model.numbers import Ratio
 
 TIDY = """\
@@ -164,7 +164,7 @@ def odd_circuits(draw):
     for index, name in enumerate(names[cut:][:4], cut):
         weights = dict.fromkeys(names[draw(st.integers(0, index)) : index], draw(NUMBERS))
         tie, label = draw(st.sampled_from([None, False, True])), draw(TEXTS) or None
-        activation = draw(st.sampled_from(ACTIVATIONS[:-1]))
+        activation = draw(st.sampled_from([a for a in ACTIVATIONS if a not in LAYER_ACTIVATIONS]))
         builder.add_neuron(
             Neuron(name, weights, draw(NUMBERS), activation, tie, draw(st.booleans()), label)
         )
