@@ -169,25 +169,30 @@ class Builder(Namespace):
             else:
                 outputs = resolve_outputs(self, self._outputs)
             buses = resolve_buses(self, outputs)
-            check_expect(self, self._expect, outputs, buses)
             check_port_order(self, outputs, *self._port_order)
             self._check_classes()
-            self.raise_problems()
-            graph = frozen_graph(
-                self.input_kinds,
-                self.neurons.values(),
-                name=self.name,
-                description=self.description,
-                outputs=outputs,
-                buses=buses,
-                expect={target: text.strip() for target, (text, _) in self._expect.items()},
-                classes=self._classes,
-                ranges=self.ranges,
-                port_order=tuple(self._port_order[0]),
-                parts=self._parts,
-                dont_care=self.dont_care or self._listed_dont_cares(outputs),
-                places=self._written_places(),
-            )
+            circuit = None if self.problems else self._circuit(outputs, buses)
+            check_expect(self, self._expect, outputs, buses, circuit)
+        if circuit is None or self.problems:
+            raise self.error()
+        return circuit
+
+    def _circuit(self, outputs: dict[str, str], buses: dict[str, tuple[str, ...]]) -> Circuit:
+        graph = frozen_graph(
+            self.input_kinds,
+            self.neurons.values(),
+            name=self.name,
+            description=self.description,
+            outputs=outputs,
+            buses=buses,
+            expect={target: text.strip() for target, (text, _) in self._expect.items()},
+            classes=self._classes,
+            ranges=self.ranges,
+            port_order=tuple(self._port_order[0]),
+            parts=self._parts,
+            dont_care=self.dont_care or self._listed_dont_cares(outputs),
+            places=self._written_places(),
+        )
         return Circuit(graph)
 
     # Names

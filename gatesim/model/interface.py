@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, listing, suggestion
 from gatesim.model.formulas.parser import parse_arithmetic
 from gatesim.model.formulas.terms import Scope, names_in
@@ -54,10 +55,16 @@ def check_expect(
     expect: Written,
     outputs: Mapping[str, str],
     buses: Mapping[str, Sequence[str]],
+    circuit: Circuit | None,
 ) -> None:
+    """`circuit` gives the classes that a formula may read. After a mistake there is none."""
     if not expect:
         return
-    known = dict.fromkeys([*names.input_kinds, *buses, *outputs, *names.neurons])
+    classes = [] if circuit else ["class"]
+    for classifier in circuit.classifiers if circuit else ():
+        classes += [classifier.column, *classifier.classes]
+    words = (name for name in classes if not name[:1].isdigit())
+    known = dict.fromkeys([*names.input_kinds, *buses, *outputs, *names.neurons, *words])
     scope = Scope(known, buses, list(names.input_kinds))
     for target, (text, at) in expect.items():
         if target not in outputs and target not in buses and target not in names.broken:

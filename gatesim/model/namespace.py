@@ -82,8 +82,10 @@ class Namespace:
 
     def raise_problems(self) -> None:
         if self.problems:
-            self.problems.sort(key=_position)
-            raise CircuitError.of(self.problems)
+            raise self.error()
+
+    def error(self) -> CircuitError:
+        return CircuitError.of(sorted(self.problems, key=_position))
 
 
 def _position(problem: Problem) -> tuple[str, int, int]:

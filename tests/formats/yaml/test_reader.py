@@ -9,7 +9,7 @@ import pytest
 import yaml
 from random_circuits import plain_bits, plain_rows
 
-from gatesim import CircuitError, dumps, evaluate, from_networkx, loads
+from gatesim import CircuitError, check, dumps, evaluate, from_networkx, loads
 from gatesim.engine.exact import trace
 from gatesim.formats.yaml.random_weights import random_weight
 
@@ -314,3 +314,13 @@ def test_ranges_and_the_order_of_ports_are_kept_but_do_not_count():
     ]:
         with pytest.raises(CircuitError, match=message):
             loads(plain + line)
+
+
+@pytest.mark.parametrize(
+    ("expected", "verdict"),
+    [("class == dog", "equal"), ("class == 1", "equal"), ("class == cat", "different")],
+)
+def test_expect_may_read_the_class(expected, verdict):
+    layer = "units: 2, inputs: [a, b], weights: [[1, 0], [0, 1]], activation: argmax"
+    nodes = f"nodes: {{o: {{{layer}, classes: [cat, dog]}}, y: b > a}}"
+    assert check(loads(f"inputs: [a, b]\n{nodes}\nexpect: {{y: {expected}}}")).verdict == verdict
