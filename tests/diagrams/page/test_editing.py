@@ -48,7 +48,7 @@ def test_leaving_an_invalid_weight_brings_the_old_one_back(visit, typed):
     weight = field(page, "weight of x0")
     weight.select_text()
     weight.press_sequentially(typed)
-    assert page.locator("input:invalid").count() == 1
+    assert (page.locator("input:invalid").count(), page.locator(".edited").count()) == (1, 0)
     assert download(page) == gatesim.load("xor")
     assert (weight.input_value(), page.locator("input:invalid, .edited").count()) == ("-0.5", 0)
 

@@ -11,7 +11,7 @@ export function roundReach(size) {
 
 /**
  * A field that calls `change` with each valid text as it is typed. On the way to `0,7` that gives
- * 0, so if the field is left while it is invalid, it goes back to what it had before.
+ * 0, so an invalid text counts as what the field had before, and leaving it brings that back.
  */
 export function checkedField({ label, isValid, advice, change }) {
   const field = element("input", { type: "text", "aria-label": label, autocomplete: "off" });
@@ -24,7 +24,7 @@ export function checkedField({ label, isValid, advice, change }) {
   field.addEventListener("focus", () => (before = field.value));
   field.addEventListener("input", () => {
     field.setCustomValidity(isValid(field.value) ? "" : advice);
-    if (field.validity.valid) change(field.value);
+    change(field.validity.valid ? field.value : before);
   });
   field.addEventListener("blur", () => field.validity.valid || undo());
   onKeys(field, { Enter: () => field.reportValidity() && (before = field.value), Escape: undo });
