@@ -22,6 +22,7 @@ SUITES = (
     "checking",
     "robust",
     "drawing",
+    "page",
     "training",
     "synthesis",
     "sweep",

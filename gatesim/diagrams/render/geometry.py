@@ -102,3 +102,8 @@ def outline(rect: Rect) -> Curve:
         curve += straight(curve[-1], start)[1:] if curve else [start]
         curve += [start + onward * handle, end + out * handle, end]
     return curve + straight(curve[-1], curve[0])[1:]
+
+
+def length_text(length: float) -> str:
+    """To a tenth of a point, as files have it."""
+    return f"{length:z.1f}".removesuffix(".0")

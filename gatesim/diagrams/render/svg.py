@@ -6,7 +6,7 @@ It has no ids and no style sheet, so any number of pictures can share one web pa
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from gatesim.diagrams.render.geometry import is_straight, segments
+from gatesim.diagrams.render.geometry import is_straight, length_text, segments
 from gatesim.diagrams.render.lettering import FONTS, runs_width
 from gatesim.diagrams.render.marks import BASELINE, Group, Mark, Path, Picture, Shape, Text
 from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run
@@ -18,7 +18,7 @@ _SNUG = 0.8  # Estimated widths err on the wide side.
 
 def svg_text(picture: Picture) -> str:
     origin = picture.bounds.corners[0]
-    width, height = _number(picture.bounds.width), _number(picture.bounds.height)
+    width, height = length_text(picture.bounds.width), length_text(picture.bounds.height)
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt"'
@@ -56,8 +56,8 @@ def _shape(shape: Shape, origin: complex) -> str:
     rect, stroke = shape.rect, _stroke(shape.stroke) if shape.stroke else ""
     return (
         f"<rect{_class(shape.role)} {_position(rect.corners[0] - origin)}"
-        f' width="{_number(rect.width)}" height="{_number(rect.height)}"'
-        f' rx="{_number(rect.radius)}" fill="{shape.fill or "none"}"{stroke}/>'
+        f' width="{length_text(rect.width)}" height="{length_text(rect.height)}"'
+        f' rx="{length_text(rect.radius)}" fill="{shape.fill or "none"}"{stroke}/>'
     )
 
 
@@ -102,8 +102,8 @@ def _spans(math: Math, size: float) -> Iterator[str]:
 
 
 def _span(runs: Iterable[Run], size: float, shift: complex) -> str:
-    place = f'dx="{_number(shift.real)}" dy="{_number(shift.imag)}"'
-    return f'<tspan {place} font-size="{_number(size)}">{"".join(map(_run, runs))}</tspan>'
+    place = f'dx="{length_text(shift.real)}" dy="{length_text(shift.imag)}"'
+    return f'<tspan {place} font-size="{length_text(size)}">{"".join(map(_run, runs))}</tspan>'
 
 
 def _run(run: Run) -> str:
@@ -121,12 +121,10 @@ def _stroke(stroke: Stroke) -> str:
 
 
 def _position(point: complex) -> str:
-    return f'x="{_number(point.real)}" y="{_number(point.imag)}"'
+    return f'x="{length_text(point.real)}" y="{length_text(point.imag)}"'
 
 
 def _points(points: Iterable[complex], origin: complex) -> str:
-    return " ".join(f"{_number((p - origin).real)},{_number((p - origin).imag)}" for p in points)
-
-
-def _number(number: float) -> str:
-    return f"{number:z.1f}".removesuffix(".0")
+    return " ".join(
+        f"{length_text((p - origin).real)},{length_text((p - origin).imag)}" for p in points
+    )

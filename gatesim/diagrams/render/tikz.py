@@ -8,7 +8,7 @@ author's always wins, and the file itself need never be edited.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gatesim.diagrams.render.geometry import is_straight, segments
+from gatesim.diagrams.render.geometry import is_straight, length_text, segments
 from gatesim.diagrams.render.marks import BASELINE, Group, Mark, Path, Picture, Shape, Text
 from gatesim.diagrams.render.mathematics import Math
 from gatesim.diagrams.render.themes import THEMES, Stroke
@@ -88,10 +88,10 @@ class _Writer:
     def _shape(self, shape: Shape, style: str) -> _Command:
         rect, options = shape.rect, self._paint(shape.stroke, shape.fill)
         if rect.width == rect.height == 2 * rect.radius:
-            outline = f"{self._point(rect.centre)} circle ({_number(rect.radius)})"
+            outline = f"{self._point(rect.centre)} circle ({length_text(rect.radius)})"
         else:
             outline = " rectangle ".join(map(self._point, rect.corners))
-            options += [f"rounded corners={_number(rect.radius)}pt"] * (rect.radius > 0)
+            options += [f"rounded corners={length_text(rect.radius)}pt"] * (rect.radius > 0)
         return _Command("path", options, style, outline)
 
     def _path(self, path: Path, style: str) -> _Command:
@@ -134,8 +134,4 @@ class _Writer:
 
     def _point(self, point: complex) -> str:
         offset = point - self.origin
-        return f"({_number(offset.real)},{_number(-offset.imag)})"
-
-
-def _number(number: float) -> str:
-    return f"{number:z.1f}".removesuffix(".0")
+        return f"({length_text(offset.real)},{length_text(-offset.imag)})"
