@@ -21,6 +21,7 @@ SUITES = (
     "reading",
     "checking",
     "robust",
+    "formulas",
     "drawing",
     "page",
     "training",
