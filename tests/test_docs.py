@@ -1,4 +1,4 @@
-"""Every example in the manual runs, page by page, in order, in an empty folder.
+"""Every example in the manual runs, page by page, in order, in a folder that has only digits.onnx.
 
 A fence with a title is saved under that name. `console` holds commands after `$ `, each with its
 output, in which `...` stands for any lines. `pycon` is a doctest, `python` is executed, and other
@@ -8,6 +8,7 @@ output, in which `...` stands for any lines. `pycon` is a doctest, `python` is e
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +27,7 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 def test_examples(page, tmp_path, monkeypatch, tool):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    shutil.copy(ROOT / "docs/digits.onnx", tmp_path)
     names = {}
     for language, title, text in FENCE.findall(page.read_text("utf-8")):
         if title:

@@ -20,7 +20,7 @@ def is_table(source: FilePath, bare: bool = False) -> bool:
     suffix = Path(source).suffix.lower()
     if suffix == ".json":
         return bool(_JSON_TABLE.match(decode(read_file(source), os.fspath(source))))
-    return suffix not in (*READERS, ".v", ".sv") if suffix else bare and os.path.exists(source)
+    return suffix not in READERS if suffix else bare and os.path.exists(source)
 
 
 def as_spec(source: CircuitLike) -> Circuit:

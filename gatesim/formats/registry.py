@@ -39,6 +39,8 @@ READERS = {
     ".aig": "netlists.readers.aiger",
     ".aag": "netlists.readers.aiger",
     ".th": "netlists.readers.th",
+    ".v": "netlists.readers.verilog",
+    ".sv": "netlists.readers.verilog",
     ".onnx": "networks.onnx_reader",
 }
 WRITERS = {
@@ -51,18 +53,9 @@ WRITERS = {
     ".v": "netlists.writers.verilog",
 }
 
-YOSYS_RECIPE = (
-    "Have yosys turn the Verilog into plain gates, as docs/formats.md explains:\n"
-    "    yosys -q -p 'synth -flatten -auto-top; async2sync; dffunmap; write_blif -noalias"
-    " design.blif' design.v"
-)
 _TABLE_USES = (
     "A CSV file goes to `synth FILE`, `train FILE`, `check --against FILE` or `run --data FILE`."
 )
-_NOT_CIRCUITS = {
-    **dict.fromkeys([".v", ".sv"], ("gatesim writes Verilog but does not read it", YOSYS_RECIPE)),
-    **dict.fromkeys([".csv", ".tsv"], ("it is a table, not a circuit", _TABLE_USES)),
-}
 
 
 def load(
@@ -81,10 +74,11 @@ def load(
     check_choice("input kind", input_kind, INPUT_KINDS)
     path = path_of(source)
     suffix = Path(path).suffix.lower() or ".yaml"
+    if suffix in (".csv", ".tsv"):
+        raise CircuitError(f"cannot read {path}: it is a table, not a circuit", fix=_TABLE_USES)
     if suffix not in READERS:
-        unknown = f"`{suffix}` is not a circuit format", f"The formats are {', '.join(READERS)}."
-        cause, fix = _NOT_CIRCUITS.get(suffix, unknown)
-        raise CircuitError(f"cannot read {path}: {cause}", fix=fix)
+        fix = f"The formats are {', '.join(READERS)}."
+        raise CircuitError(f"cannot read {path}: `{suffix}` is not a circuit format", fix=fix)
     if not os.path.lexists(path) and path.removesuffix(".yaml") in bundled_names():
         fix = f"For the bundled circuit, write `{Path(path).stem}` with no extension."
         raise CircuitError(f"cannot read {path}: there is no such file", fix=fix)

@@ -50,7 +50,6 @@ def test_a_refusal_leaves_the_old_file(command):
     ("arguments", "message"),
     [
         (["xor", "-o", "x.pla"], "cannot tell a format from the name x.pla"),
-        (["t.v"], "cannot read t.v: gatesim writes Verilog but does not read it\n  Have yosys"),
         (["t.csv"], "cannot read t.csv: it is a table, not a circuit\n  A CSV file goes to `synth"),
         (["t.edif"], "cannot read t.edif: `.edif` is not a circuit format"),
     ],

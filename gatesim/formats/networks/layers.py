@@ -10,7 +10,7 @@ from gatesim.engine.numeric.signals import Array
 from gatesim.model import limits
 from gatesim.model.builder import Builder, is_layer
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, counted
+from gatesim.model.errors import CircuitError, WrongType, counted, wrong_type
 from gatesim.model.memory import collector_paused
 from gatesim.model.names import unused_name
 from gatesim.model.neuron import LAYER_ACTIVATIONS, Neuron
@@ -33,6 +33,8 @@ def from_layers(
     decimal that it prints as. `inputs` are names, by default x0, x1, ..., and `classes` name the
     units of a last softmax or argmax layer, or the low and high of one last neuron.
     """
+    if not isinstance(layers, Iterable) or isinstance(layers, str):
+        raise wrong_type("a list of (weights, biases, activation)", layers)
     checked = [_checked(number, layer) for number, layer in enumerate(layers, 1)]
     if not checked:
         raise CircuitError("a network needs at least one layer")
@@ -68,7 +70,7 @@ def from_sklearn(model: Any, *, input_kind: str = "real", argmax: bool = False) 
     """
     kinds = {kind.__name__ for kind in type(model).__mro__}
     if not kinds & {"LinearClassifierMixin", "MLPClassifier"}:
-        raise CircuitError(
+        raise WrongType(
             f"cannot make a circuit from a {type(model).__name__}",
             fix="Give a Perceptron, a LogisticRegression or an MLPClassifier. "
             "Export a pipeline with skl2onnx, and load that.",

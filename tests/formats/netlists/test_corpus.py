@@ -3,9 +3,8 @@
 import os
 import random
 import re
-import shlex
+import shutil
 import subprocess
-from itertools import product
 from operator import mul
 from pathlib import Path
 
@@ -13,7 +12,7 @@ import pytest
 from netlist_files import awkward_circuit, odd_outputs_circuit, round_trip
 from random_circuits import plain_bits
 
-from gatesim import CircuitError, dumps, evaluate, load, loads, save
+from gatesim import dumps, evaluate, load, loads, save
 
 pytestmark = pytest.mark.filterwarnings("ignore::gatesim.Note")
 
@@ -120,44 +119,20 @@ def test_b14_as_thresholds_is_b14_with_its_latches_cut(corpus, abc, tmp_path):
     assert "Networks are equivalent" in said
 
 
-@pytest.fixture
-def through_yosys(tool, tmp_path):
-    """Load Verilog by running the command that the error for a `.v` file gives."""
-
-    def convert(verilog):
-        (tmp_path / "design.v").write_text(verilog)
-        with pytest.raises(CircuitError, match="does not read it") as refusal:
-            load(tmp_path / "design.v")
-        program, *arguments = shlex.split(str(refusal.value).splitlines()[-1])
-        subprocess.run([tool(program), *arguments], cwd=tmp_path, check=True)
-        return load(tmp_path / "design.blif", cut_latches=True)
-
-    return convert
-
-
-def test_the_yosys_recipe_on_c432(corpus, through_yosys, abc, tmp_path):
-    circuit = through_yosys((corpus / "iscas/c432.v").read_text())
+def test_c432_from_verilog(corpus, abc, tool, tmp_path):
+    shutil.copy(corpus / "iscas/c432.v", tmp_path)
+    command = [
+        tool("yosys"),
+        "-q",
+        "-p",
+        "synth -flatten -auto-top; write_blif design.blif",
+        "c432.v",
+    ]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    circuit = load(corpus / "iscas/c432.v")
     assert (len(circuit.inputs), len(circuit.outputs)) == (36, 7)
     save(circuit, tmp_path / "export.aig")
     assert "Networks are equivalent" in abc("cec design.blif export.aig")
-
-
-def test_the_yosys_recipe_on_a_hierarchy_with_a_register(through_yosys):
-    circuit = through_yosys(
-        """
-        module add (input [1:0] a, b, output [2:0] s); assign s = a + b; endmodule
-        module top (input clock, reset, enable, input [1:0] a, b, output [2:0] s, output reg q);
-          add adder (a, b, s);
-          always @(posedge clock or posedge reset) if (reset) q <= 0; else if (enable) q <= s[2];
-        endmodule
-        """
-    )
-    state = circuit.inputs[-1]
-    for reset, enable, q, a, b in product((0, 1), (0, 1), (0, 1), range(4), range(4)):
-        row = {"clock": 0, "reset": reset, "enable": enable, state: q, "a": a, "b": b}
-        outputs = evaluate(circuit, row)
-        assert sum(outputs[f"s[{i}]"] << i for i in range(3)) == a + b
-        assert outputs[f"{state}_in"] == (0 if reset else a + b > 3 if enable else q)
 
 
 @pytest.mark.parametrize("make", [awkward_circuit, odd_outputs_circuit])

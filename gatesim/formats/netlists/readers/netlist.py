@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from gatesim.engine.exact import activate
 from gatesim.formats.naming import Names
@@ -14,7 +14,7 @@ from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Note, Place, Proble
 from gatesim.model.gates import cube_neuron
 from gatesim.model.neuron import Neuron
 
-_BUS_BIT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,8})\]")
+BUS_BIT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,8})\]")
 
 
 class Netlist:
@@ -37,6 +37,8 @@ class Netlist:
         """Whether the file has the mark that ends it, and so is not cut off."""
         self.lowest_bit_first = False
         """Whether the file lists each vector from its least significant bit, as yosys does."""
+        self.port_order: Sequence[str] = ()
+        """The ports of a Verilog module, with each vector once."""
         self._cut_latches = cut_latches
         self._next_states: list[str] = []
         self._neurons: list[Neuron] = []
@@ -95,9 +97,20 @@ class Netlist:
         for bus, members in _buses(inputs, outputs, self.lowest_bit_first).items():
             if bus not in builder and bus not in outputs:
                 builder.add_bus(bus, members)
+        if (ports := self._in_port_order([*inputs, *outputs])) != [*inputs, *outputs]:
+            builder.order_ports(ports)
         circuit = builder.build()
         self.names.note_repeats(self.name)
         return circuit
+
+    def _in_port_order(self, ports: list[str]) -> list[str]:
+        """Those of cut latches come last."""
+        ranks = {port: rank for rank, port in enumerate(self.port_order)}
+
+        def rank(port: str) -> int:
+            return ranks.get(port, ranks.get(port.rpartition("[")[0], len(ranks)))
+
+        return sorted(ports, key=rank) if ranks else ports
 
     def _settle_undriven(self, undriven: set[str]) -> set[str]:
         """Refuse or drive the undriven nets that matter. Gives the dead logic that reads the rest.
@@ -197,7 +210,7 @@ def _buses(
     """
     groups: dict[str, dict[int, str]] = {}
     for port in (*inputs, *outputs):
-        if match := _BUS_BIT.fullmatch(port):
+        if match := BUS_BIT.fullmatch(port):
             groups.setdefault(match[1], {})[int(match[2])] = port
     return {
         bus: [bits[index] for index in reversed(bits if lowest_bit_first else sorted(bits))]

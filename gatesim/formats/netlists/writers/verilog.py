@@ -1,10 +1,13 @@
 """Writing Verilog-2001: one comparison of whole numbers for each neuron."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from gatesim.engine.boolean.lowering import IntegerForm
-from gatesim.formats.naming import note_renamed
+from gatesim.formats.naming import Names, note_renamed
+from gatesim.formats.netlists.readers.netlist import BUS_BIT
 from gatesim.formats.netlists.writers.exporting import integer_forms, spelled, spellings, wrapped
 from gatesim.formats.netlists.writers.verilog_keywords import KEYWORDS
 from gatesim.model.circuit import Circuit
@@ -18,6 +21,8 @@ _FORBIDDEN = re.compile(r'(?<=.{160}).{2,}|[^!-~]|[`"\\]|/(?=[/*])|^[#@]$')
 _UNSIZED_BITS = 31
 _DECIMAL_BITS = 2048
 _WIDEST = 2**15
+_LONGEST_CHAIN = 16
+_BRANCHES = 4
 
 _HEADER = """\
 // Written by gatesim. A negative weight is moved to the other side of its comparison, so every
@@ -28,27 +33,79 @@ _HEADER = """\
 def write(circuit: Circuit, suffix: str) -> bytes:
     forms = integer_forms(circuit, "Verilog")
     spelling, names = spellings(circuit, forms, _FORBIDDEN, "Verilog")
-    inputs = set(circuit.inputs)
-    passed = {
-        name: names.fresh(f"{spelling[name]}_out") for name in circuit.outputs if name in inputs
-    }
-    note_renamed(passed.items(), "a Verilog output cannot have the name of an input")
     for name in forms:  # `fa_sum` reads better than the escaped `\fa.sum `.
         if "." in name and name not in circuit.output_signals:
             spelling[name] = names.fresh(spelling[name].replace(".", "_"))
+    inputs, outputs = _ports(circuit, spelling, names)
     wires = {name: _identifier(text) for name, text in spelling.items()}
-    shown = {name: _identifier(passed.get(name, spelling[name])) for name in circuit.outputs}
-    ports = [f"input {wires[name]}" for name in circuit.inputs]
-    ports += (f"output {port}" for port in shown.values())
+    wires |= {name: port.wire for name, port in (*outputs.items(), *inputs.items())}
+    ranks = {name: rank for rank, name in enumerate(circuit.port_order)}
+    ports = sorted([*inputs.items(), *outputs.items()], key=lambda pair: ranks.get(pair[0], 0))
+    declarations = dict.fromkeys(f"  {port.declaration}" for _, port in ports)
     lines = [_HEADER, f"module {_identifier(spelled(circuit.name, _FORBIDDEN))} ("]
-    lines += (",\n".join(f"  {port}" for port in ports), ");")
+    lines += (",\n".join(declarations), ");")
     for name, form in forms.items():
-        start = f"{'assign' if name in shown else 'wire'} {wires[name]} ="
+        start = f"{'assign' if name in outputs else 'wire'} {wires[name]} ="
         lines.append("  " + wrapped([start, *_comparison(name, form, wires)], "\n      ") + ";")
     for name, signal in circuit.output_signals.items():
         if name not in forms:
-            lines.append(f"  assign {shown[name]} = {wires[signal]};")
+            lines.append(f"  assign {outputs[name].wire} = {wires[signal]};")
     return "\n".join([*lines, "endmodule", "/* verilator lint_on WIDTH */\n"]).encode()
+
+
+class _Port(NamedTuple):
+    """An input or an output of the circuit. The bits of a vector share its declaration."""
+
+    declaration: str
+    wire: str
+
+
+def _ports(
+    circuit: Circuit, spelling: Mapping[str, str], names: Names
+) -> tuple[dict[str, _Port], dict[str, _Port]]:
+    """The inputs and the outputs. A bus is a vector, unless an earlier one has some of its bits."""
+    vectors: dict[str, dict[str, _Port]] = {"input": {}, "output": {}}
+    sides = {
+        "input": {name: name for name in circuit.inputs},
+        "output": {signal: name for name, signal in reversed([*circuit.output_signals.items()])},
+    }
+    sides["output"] |= {name: name for name in circuit.outputs}
+    for bus, members in circuit.buses.items():
+        for direction, known in sides.items():
+            bits = {known.get(member): None for member in members}
+            if None in bits or not 1 < len(bits) == len(members):
+                continue
+            if vectors[direction].keys().isdisjoint(bits):
+                vector, indices = (
+                    _identifier(names.fresh(spelled(bus, _FORBIDDEN))),
+                    _indices(members),
+                )
+                declaration = f"{direction} [{indices[0]}:{indices[-1]}] {vector}"
+                for member, index in zip(members, indices, strict=True):
+                    vectors[direction][known[member]] = _Port(declaration, f"{vector}[{index}]")
+            break
+    passed = {
+        name: names.fresh(f"{spelling[name]}_out")
+        for name in circuit.outputs
+        if name in sides["input"] and name not in vectors["output"]
+    }
+    note_renamed(passed.items(), "a Verilog output cannot have the name of an input")
+
+    def port(direction: str, name: str, text: str) -> _Port:
+        wire = _identifier(text)
+        return vectors[direction].get(name) or _Port(f"{direction} {wire}", wire)
+
+    return (
+        {name: port("input", name, spelling[name]) for name in circuit.inputs},
+        {name: port("output", name, passed.get(name, spelling[name])) for name in circuit.outputs},
+    )
+
+
+def _indices(members: Sequence[str]) -> Sequence[int]:
+    """Those that the bits have, as in `a[4]` to `a[1]`; otherwise from the top down to 0."""
+    own = [int(match[2]) for member in members if (match := BUS_BIT.fullmatch(member))]
+    steps = {after - before for before, after in pairwise(own)}
+    return own if len(own) == len(members) and steps in ({1}, {-1}) else range(len(members))[::-1]
 
 
 def _identifier(name: str) -> str:
@@ -75,14 +132,23 @@ def _comparison(name: str, form: IntegerForm, wires: Mapping[str, str]) -> list[
 
 
 def _sum(lead: str, terms: list[tuple[int, str]], bits: int) -> list[str]:
-    pieces = []
-    for weight, wire in terms:
-        if wire and weight == 1:
-            pieces.append(lead + wire)
-        else:
-            pieces.append(f"{lead}{_number(weight, bits)}{wire and '*'}{wire}")
-        lead = "+ "
-    return pieces
+    products = [
+        wire if wire and weight == 1 else f"{_number(weight, bits)}{wire and '*'}{wire}"
+        for weight, wire in terms
+    ]
+    first, *others = _as_tree(products) if len(products) > _LONGEST_CHAIN else products
+    return [lead + first, *(f"+ {product}" for product in others)]
+
+
+def _as_tree(products: list[str]) -> list[str]:
+    """With brackets. In one long chain, a simulator would redo half the sum for each change."""
+    size = _BRANCHES
+    while size < len(products):
+        for start in range(0, len(products) - size // _BRANCHES, size):
+            products[start] = f"({products[start]}"
+            products[min(start + size, len(products)) - 1] += ")"
+        size *= _BRANCHES
+    return products
 
 
 def _number(value: int, bits: int) -> str:

@@ -6,7 +6,7 @@ import pytest
 from netlist_files import awkward_circuit, odd_outputs_circuit
 from random_circuits import plain_bits, random_circuit
 
-from gatesim import CircuitError, Note, loads, save
+from gatesim import CircuitError, Note, load, loads, save
 from gatesim.formats.registry import encode
 
 pytestmark = pytest.mark.filterwarnings("ignore::gatesim.Note")
@@ -97,3 +97,74 @@ def test_a_wide_neuron_wraps():
 def test_numbers_too_wide_for_verilog_are_refused():
     with pytest.raises(CircuitError, match="the weights of `y` need more than 32,768 bits"):
         encode(neuron([f"1/{10**399 + i}" for i in range(30)], "bias: 0"), ".v")
+
+
+ORIGINALS = {
+    "outputs first": "module m(s, c, a, b); output [1:0] s; output c; input [2:0] a, b;"
+    " assign {c, s} = a + b; endmodule",
+    "odd ranges": "module m(input [0:2] a, output [4:3] s, input [-1:-3] b, output c);"
+    " assign s = a - b, c = a > b; endmodule",
+    "passed through": "module m(input [2:0] a, b, output [1:0] s, output c);"
+    " assign s = {a[0], a[0]}, c = 1; endmodule",
+}
+CONNECTIONS = {
+    "outputs first": "s, c, a, b",
+    "odd ranges": "a, s, b, c",
+    "passed through": "a, b, s, c",
+}
+
+
+@pytest.mark.parametrize("name", ORIGINALS)
+def test_the_original_testbench_runs_unchanged(name, command, tool, tmp_path):
+    (tmp_path / "design.v").write_text(ORIGINALS[name])
+    (tmp_path / "bench.v").write_text(f"""
+        module bench; reg [2:0] a, b; wire [1:0] s, t; wire c, d; integer row;
+        m by_order ({CONNECTIONS[name]});
+        m by_name (.a(a), .b(b), .s(t), .c(d));
+        initial for (row = 0; row < 64; row = row + 1) begin
+          {{a, b}} = row; #1 $display(s, c, t, d);
+        end endmodule""")
+    assert command("synth", "design.v", "--timeout", "0.3", "-o", "neurons.yaml").exit_code == 0
+    command("convert", "neurons.yaml", "-o", "neurons.v")
+    printed = []
+    for module in ("design.v", "neurons.v"):
+        run(tool("iverilog"), "-o", "t.vvp", module, "bench.v", folder=tmp_path)
+        printed.append(run(tool("vvp"), "t.vvp", folder=tmp_path).split("\n"))
+    assert printed[0] == printed[1] and len(printed[0]) == 65
+    assert command("check", "neurons.v", "--against", "design.v").exit_code == 0
+
+
+def test_buses_are_vectors(tool, command):
+    tool("yosys")
+    text = command("convert", "adder4", "--format", "v").stdout
+    assert "(\n  input [3:0] a,\n  input [3:0] b,\n  output [4:0] s\n);" in text
+    command("convert", "adder4", "-o", "a.v")
+    assert command("run", "a.v", "a=9", "b=5").stdout.endswith("s = 14\n")
+
+
+def test_buses_that_overlap_or_cross_sides(icarus):
+    circuit = loads(
+        "inputs: [p, q, r]\nbuses: {wire: [p, q], again: [q, r], both: [r, y], one: [y]}\n"
+        "nodes: {y: p and not q or r}"
+    )
+    text = encode(circuit, ".v").decode()
+    assert "  input [1:0] \\wire ,\n  input r,\n  output y\n" in text
+    wrapper = "module w(input p, q, r, output y); {} m({{p, q}}, r, y); endmodule\n"
+    name = re.search(r"^module (\S+)", text, re.MULTILINE)[1]
+    assert icarus(circuit, wrapper.format(f"{name} ") + text) == plain_bits(circuit)
+
+
+def test_a_published_classifier_in_icarus(corpus, tool, tmp_path):
+    folder = corpus / "networks"
+    save(load(folder / "TFC_1W1A.onnx", input_kind="bit", argmax=True), tmp_path / "net.v")
+    rows = (folder / "mnist100.csv").read_text().split()[1::10]
+    answers = [line.split(",")[1] for line in (folder / "mnist100-answers.csv").read_text().split()]
+    ports = ", ".join([*(f"x[{i}]" for i in range(784)), *(f"y[{i}]" for i in range(10))])
+    steps = [f'x = 784\'b{"".join(row.split(",")[:784])}; #1 $display("%b", y);' for row in rows]
+    (tmp_path / "bench.v").write_text(
+        f"module bench; reg [0:783] x; wire [0:9] y; TFC_1W1A net ({ports});"
+        f" initial begin {' '.join(steps)} end endmodule"
+    )
+    run(tool("iverilog"), "-o", "t.vvp", "net.v", "bench.v", folder=tmp_path)
+    printed = run(tool("vvp"), "t.vvp", folder=tmp_path).split()
+    assert printed == [f"{1 << 9 - int(digit):010b}" for digit in answers[1::10]]
