@@ -13,7 +13,10 @@ TRUTHS = {"true": 1, "t": 1, "false": 0, "f": 0}
 NUMERIC = re.compile(r"[-+−–]?[.,]?\d[\d.,/ ]*(e[-+−]?\d+)?|0[xb][\da-f-]+|[-01]{2,}", re.I)
 """What was surely meant as a number or as a run of bits, even if it is a bad one."""
 MISSING = re.compile(r"|\?|-|n/?a|nan|null|#n/a|#.*[!?]", re.IGNORECASE)
+GROUPED = re.compile(r"[-+−–]?[1-9]\d{0,2}[.,]\d{3}")
+"""A number whose mark could be a decimal one, or could separate thousands."""
 
+_WITH_COMMA = re.compile(r"[-+−–]?\d*,\d+([eE][-+]?\d+)?")
 _WORD_MARKS = {"true": "1", "t": "1", "false": "f", "f": "f"} | dict.fromkeys("-−–—x", "-")
 _NUMBER_MARKS: dict[Number, str] = {1: "1", 0: "0", -1: "n"}
 _LOWS_AS_ZERO = str.maketrans("nf", "00")
@@ -45,6 +48,10 @@ def is_bit(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     return bool(NUMERIC.fullmatch(cell)) or is_bit(cell)
+
+
+def has_decimal_comma(cell: str) -> bool:
+    return bool(_WITH_COMMA.fullmatch(cell)) and not GROUPED.fullmatch(cell)
 
 
 def as_bits(marks: str) -> str:

@@ -13,7 +13,16 @@ from typing import overload
 
 import numpy as np
 
-from gatesim.data.cells import MISSING, NUMERIC, TRUTHS, bus_marks, folded, mark_of
+from gatesim.data.cells import (
+    GROUPED,
+    MISSING,
+    NUMERIC,
+    TRUTHS,
+    bus_marks,
+    folded,
+    has_decimal_comma,
+    mark_of,
+)
 from gatesim.data.sheet import Sheet, has_short_numbers
 from gatesim.data.spreadsheet import unprotect
 from gatesim.engine.numeric.signals import Array, Decimals
@@ -26,8 +35,6 @@ _WHAT_IS_ALLOWED = {
     "n1f": "-1 or 1",
     ANY_BIT: "a bit: write 0, 1, -1, TRUE, FALSE, or - for either",
 }
-_GROUPED = re.compile(r"[-+−–]?[1-9]\d{0,2}[.,]\d{3}")
-_WITH_COMMA = re.compile(r"[-+−–]?\d*,\d+([eE][-+]?\d+)?")
 _DRESSED = re.compile(r"\W{0,2}\d.*")
 _FIRST_ROWS = slice(64)  # They show at little cost that most real columns are not bits.
 
@@ -71,7 +78,7 @@ class Column:
         """A character for each row, as `mark_of` gives."""
         if self.bits:
             return _bus_marks(self.sheet, self.position, self.bits)[self.bit :: self.bits]
-        floats = self.sheet.floats(self.position)
+        floats = self.sheet.numbers(self.position)
         if floats is None:
             marks = {cell: mark_of(cell) for cell in set(self.cells)}
             return "".join(map(marks.__getitem__, self.cells))
@@ -83,7 +90,7 @@ class Column:
     @cached_property
     def is_bits(self) -> bool:
         """Whether each cell is a bit, a don't-care or missing, and some are bits."""
-        floats = self.sheet.floats(self.position)
+        floats = self.sheet.numbers(self.position)
         if not self.bits and floats is not None and not {*floats[_FIRST_ROWS]} <= {-1, 0, 1}:
             return False
         return "!" not in self.marks and bool(self.marks.strip("?"))
@@ -91,14 +98,14 @@ class Column:
     @cached_property
     def is_words(self) -> bool:
         """One stray word among numbers is a bad number; several, as in 9, 10, J, Q, are labels."""
-        if self.bits or self.sheet.floats(self.position) is not None:
+        if self.bits or self.sheet.numbers(self.position) is not None:
             return False
         cells = {cell for cell in set(self.cells) if not MISSING.fullmatch(cell)}
         numbers = {cell for cell in cells if NUMERIC.fullmatch(cell)}
         return sum(folded(cell) not in TRUTHS for cell in cells - numbers) > bool(numbers)
 
     def missing_rows(self) -> list[int]:
-        if self.sheet.floats(self.position) is not None:
+        if self.sheet.numbers(self.position) is not None:
             return []
         missing = set(filter(MISSING.fullmatch, cells := set(self.cells)))
         missing -= {"-"} if "+" in cells else set()  # Then it is a class.
@@ -135,7 +142,7 @@ def _bus_marks(sheet: Sheet, position: int, width: int) -> str:
 
 def read_numbers(columns: Sequence[Column]) -> list[Decimals]:
     """Each column as floats, with its exact text. TRUE and FALSE are 1 and 0."""
-    _check_commas([c for c in columns if c.sheet.floats(c.position) is None])
+    _check_commas([c for c in columns if c.sheet.numbers(c.position) is None])
     return list(map(_numbers, columns))
 
 
@@ -147,13 +154,13 @@ def _check_commas(columns: Sequence[Column]) -> None:
     commas = (cell for column in columns for cell in column.cells if "," in cell)
     if not any("," in line for line in sheet.lines):
         return
-    is_decimal = any(_WITH_COMMA.fullmatch(c) and not _GROUPED.fullmatch(c) for c in commas)
+    is_decimal = any(map(has_decimal_comma, commas))
     # Spreadsheets separate by semicolons only where the comma is the decimal mark.
     is_decimal |= sheet.layout.separator == ";" and not any("." in line for line in sheet.lines)
     doubtful = "." if is_decimal else ","
     for column in columns:
         for row, cell in enumerate(column.cells):
-            if doubtful in cell and _GROUPED.fullmatch(cell):
+            if doubtful in cell and GROUPED.fullmatch(cell):
                 whole, part = cell.split(doubtful)
                 raise CircuitError(
                     f"{column.title}: `{cell}` could be {whole}{part} or {whole} and {part}/1000",
@@ -166,8 +173,10 @@ def _numbers(column: Column) -> Decimals:
     if column.bits:
         bits = column.checked_marks("01f")
         return Decimals(np.frombuffer(bits.encode(), "S1").astype(float), bits, True)
-    if (floats := column.sheet.floats(column.position)) is not None:
-        return Decimals(floats, _Text(column, range(len(floats))), column.sheet.is_short)
+    if (floats := column.sheet.numbers(column.position)) is not None:
+        return Decimals(
+            np.asarray(floats, float), _Text(column, range(len(floats))), column.sheet.is_short
+        )
     cells = [cell.replace(",", ".") for cell in column.cells]
     if all(cells):
         with suppress(ValueError):
@@ -208,7 +217,7 @@ class _Text(Sequence[str]):
         return len(self._rows)
 
     def __iter__(self) -> Iterator[str]:
-        return map(self._column.cells.__getitem__, self._rows)
+        return iter(self._column.cells[self._rows.start : self._rows.stop : self._rows.step])
 
     @overload
     def __getitem__(self, row: int) -> str: ...
@@ -217,4 +226,4 @@ class _Text(Sequence[str]):
     def __getitem__(self, row: int | slice) -> str | Sequence[str]:
         if isinstance(row, slice):
             return _Text(self._column, self._rows[row])
-        return self._column.sheet.cell(self._rows[row], self._column.position)
+        return self._column.sheet.cell(self._rows[row], self._column.position).replace(",", ".")

@@ -77,10 +77,10 @@ class Dataset:
             return {"class": np.array(names)[chosen]}
         if len(columns) == 1 and columns[0].is_words:
             return {columns[0].name: np.array(columns[0].classes())}
-        floats = [None if c.bits else c.sheet.floats(c.position) for c in columns]
+        floats = [None if c.bits else c.sheet.numbers(c.position) for c in columns]
         if any(values is None for values in floats):
             floats = [numbers.floats for numbers in read_numbers(columns)]
-        return {c.name: np.array(values) for c, values in zip(columns, floats, strict=True)}
+        return {c.name: np.array(values, float) for c, values in zip(columns, floats, strict=True)}
 
     @cached_property
     def exact(self) -> Mapping[str, Decimals | Array]:

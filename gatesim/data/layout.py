@@ -15,7 +15,7 @@ ALIGNED = " "
 """The separator that stands for any run of spaces and tabs."""
 
 _SAMPLE_LINES = 200
-_RULE = re.compile(r"```\w*|[-=~+:|_ ]*|(?=.*(--|==|~~))[-=~+:|_\s,;]*")
+_RULE = re.compile(r"```\w*|[-=~+:|_ ]*|(?=[-=~+:|_\s,;]*$).*(--|==|~~).*")
 _SPACED_DIGITS = re.compile(r"(?<![\w.])(\d+|[-TF]) +(-?\d+|[-TF])(?![\w.])")
 
 
@@ -86,6 +86,11 @@ def split_rows(lines: Iterable[str], separator: str, name: str, first: int = 1) 
     except csv.Error:
         message = "a quotation mark in this row is never closed"
         raise CircuitError(message, Place(Source(name), line), "Close it, or remove it.") from None
+
+
+def is_row(line: str, separator: str) -> bool:
+    """Whether the line is no comment, rule or blank."""
+    return bool(_content(line, separator).strip(f'{separator} \t"'))
 
 
 def _content(line: str, separator: str) -> str:

@@ -7,16 +7,16 @@ import io
 import json
 import os
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
 
 from gatesim.data.cells import EMPTY
-from gatesim.data.layout import ALIGNED, Layout, Row, find_layout, split_rows
+from gatesim.data.grid import Grid
+from gatesim.data.layout import ALIGNED, Layout, Row, find_layout, is_row, split_rows
 from gatesim.data.spreadsheet import protect
 from gatesim.engine.numeric.signals import SHORT_DIGITS, Array
 from gatesim.formats.files import FilePath, read_file, read_stream
@@ -24,7 +24,6 @@ from gatesim.formats.text import decode
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError, Place, Source, counted
 
-_PLAIN_NUMBER = re.compile(r"[-+]?(?!0\d)(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.E", b"0000000000e")
 _MOST_QUOTED_LINES = 100
 
@@ -96,14 +95,18 @@ class Sheet:
 
     def __init__(self, name: str, layout: Layout, lines: Sequence[str], first_line: int) -> None:
         self.name, self.layout, self.lines, self.first_line = name, layout, lines, first_line
-        self._words: dict[int, defaultdict[str, int]] = {}
-        self._array = self._load()
-        self.row_lines: Sequence[int] = (
-            [row.line for row in self._rows]
-            if self._array is None
-            else range(first_line, first_line + len(self._array))
-        )
+        self.row_lines: Sequence[int] = range(first_line, first_line + len(lines))
         """The line that each row is on."""
+        # Most lines end in a digit, which is a quick sign that they are no rule and not blank.
+        odd = (i for i, line in enumerate(lines) if not line[-1:].isdigit() or "#" in line)
+        if skipped := {i for i in odd if not is_row(lines[i], layout.separator)}:
+            self.row_lines = [first_line + i for i in range(len(lines)) if i not in skipped]
+            lines = [lines[line - first_line] for line in self.row_lines]
+        self._grid: Grid | None = None
+        try:
+            self._grid = Grid(lines, layout)
+        except ValueError:
+            self.row_lines = [row.line for row in self._rows]
 
     def __len__(self) -> int:
         return len(self.row_lines)
@@ -113,32 +116,34 @@ class Sheet:
         """The header, or else the first row."""
         return Place(Source(self.name), (self.layout.header or self.layout.sample[0]).line)
 
-    def floats(self, position: int) -> Array | None:
-        """A column's nearest floats, if NumPy has read it as numbers."""
-        return None if self._array is None or position in self._words else self._array[:, position]
+    def numbers(self, position: int) -> Array | None:
+        """A column as integers or as the nearest floats, if NumPy has read it."""
+        grid = self._grid
+        return grid.array[:, position] if grid and position not in grid.words else None
+
+    def matrix(self, positions: Sequence[int]) -> Array | None:
+        """Rows × these columns as floats, if NumPy has read them all."""
+        if not self._grid or not self._grid.words.keys().isdisjoint(positions):
+            return None
+        return np.asarray(self._grid.array.take(positions, axis=1), float)
 
     def cells(self, position: int) -> Sequence[str]:
-        if self._array is None or position not in self._words:
-            return self._columns[position]
-        words = np.array([word.strip() for word in self._words[position]], object)
-        return list(words[self._array[:, position].astype(np.intp)])
+        if self._grid:
+            return self._grid.cells(position)
+        return [row.cells[position] for row in self._rows]
 
     def cell(self, row: int, position: int) -> str:
         """One cell, without the cost of splitting every row."""
-        if self._array is None:
+        if not self._grid:
             return self._rows[row].cells[position]
-        return next(self._split(self.lines[row : row + 1])).cells[position]
-
-    def matrix(self, positions: Sequence[int]) -> Array | None:
-        """Rows × these columns, if NumPy has read them all as numbers."""
-        if self._array is None or not self._words.keys().isdisjoint(positions):
-            return None
-        return self._array.take(positions, axis=1)
+        return next(self._split([self.lines[self.row_lines[row] - self.first_line]])).cells[
+            position
+        ]
 
     @cached_property
     def is_short(self) -> bool:
         """Whether each number is the shortest spelling of its float, so that no digit is lost."""
-        return has_short_numbers("\n".join(self.lines))
+        return has_short_numbers("\n".join(self.lines), self.layout.separator != ",")
 
     def without(self, rows: Iterable[int]) -> Sheet:
         lines, starts = list(self.lines), [line - self.first_line for line in self.row_lines]
@@ -156,39 +161,6 @@ class Sheet:
         start = max((c.end() for c in islice(re.finditer(pattern, text), position)), default=0)
         return Place(Source(self.name, "\n" * (line - 1) + text), line, start + 1)
 
-    def _load(self) -> Array | None:
-        """All cells as floats, with each word as its place in `_words`; None if anything is odd."""
-        layout, lines = self.layout, self.lines
-        sample = [row.cells for row in layout.sample[:20] if len(row.cells) == layout.width]
-        for position, cells in enumerate(zip(*sample, strict=True)):
-            if not all(map(_PLAIN_NUMBER.fullmatch, cells)):
-                self._words[position] = defaultdict(count().__next__)
-        rows = len(lines) - next((i for i, line in enumerate(reversed(lines)) if line), len(lines))
-        if not rows or len(self._words) == layout.width:
-            return None
-        try:
-            array = np.loadtxt(
-                lines,
-                delimiter=None if layout.separator == ALIGNED else layout.separator,
-                comments=None,
-                quotechar='"',
-                converters={position: found.__getitem__ for position, found in self._words.items()},
-                ndmin=2,
-            )
-        except ValueError:
-            return None
-        is_regular = array.shape == (rows, layout.width) and np.isfinite(array).all()
-        return array if is_regular and self._words_are_plain() else None
-
-    def _words_are_plain(self) -> bool:
-        """No word could start a comment or hold an escape, and none is in an empty column."""
-        return not any(
-            any(sign in word for sign in '#"\\')
-            or (position not in self.layout.used and word.strip() not in EMPTY)
-            for position, words in self._words.items()
-            for word in words
-        )
-
     def _split(self, lines: Sequence[str]) -> Iterator[Row]:
         return split_rows(lines, self.layout.separator, self.name, self.first_line)
 
@@ -199,10 +171,6 @@ class Sheet:
             if not len(row.cells) == width == self.layout.width:
                 self._check_width(row)
         return rows
-
-    @cached_property
-    def _columns(self) -> list[Sequence[str]]:
-        return list(zip(*(row.cells for row in self._rows), strict=False))
 
     def _check_width(self, row: Row) -> None:
         used, cells = self.layout.used, row.cells
@@ -220,7 +188,7 @@ class Sheet:
             )
 
 
-def has_short_numbers(text: str) -> bool:
+def has_short_numbers(text: str, decimal_commas: bool = False) -> bool:
     """Whether no number has too many digits for a float, or an exponent of three digits."""
-    shapes = text.encode().translate(_DIGITS_AS_ZEROS, b"+-")
+    shapes = text.encode().translate(_DIGITS_AS_ZEROS, b"+-," if decimal_commas else b"+-")
     return b"0" * (SHORT_DIGITS + 1) not in shapes and b"0e000" not in shapes

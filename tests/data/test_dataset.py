@@ -102,7 +102,7 @@ def test_truths_exact_values_and_lines(read):
     data = read("a,b,y\n\nTRUE,0.10000000000000000001,F\nf,1/3,t\n")
     assert data.exact_row(0) == [1, Fraction(10**19 + 1, 10**20)]
     assert data.exact_row(1) == [0, Fraction(1, 3)]
-    assert (targets(data), data.lines) == ({"y": [0, 1]}, [3, 4])
+    assert (targets(data), list(data.lines)) == ({"y": [0, 1]}, [3, 4])
 
 
 def test_targets_by_name_or_number(read):
@@ -266,6 +266,16 @@ def test_a_raised_digit_is_not_a_digit(read):
         read("a,y\n1,0\n2,1\n10³,1\n")
 
 
+@pytest.mark.parametrize("late", ["0.5", "40000", "1e-3", "-70000"])
+def test_a_number_that_is_no_small_integer_far_down(read, late):
+    assert read("a,y\n" + "1,0\n" * 300 + f"{late},1\n").features[-1, 0] == float(late)
+
+
+def test_more_words_than_a_small_integer_can_count(read):
+    data = read("a,y\n" + "".join(f"1,w{i}\n" for i in range(40_000)))
+    assert data.targets["y"][-1] == "w39999"
+
+
 def test_one_column_with_decimal_commas(command):
     with open("c.yaml", "w") as file:
         file.write("inputs: {x: real}\nnodes: {y: {weights: {x: 1}, threshold: 0.5}}")
@@ -277,13 +287,16 @@ def test_one_column_with_decimal_commas(command):
 
 @pytest.mark.parametrize("label", ["1", "cat"])
 def test_numpy_and_csv_read_the_same(read, label):
-    """A comment among the rows is enough to send a file the slow way."""
+    """One fraction is enough to send a file the slow way."""
     rng = random.Random(0)
     rows = [f"{rng.gauss(0, 9)!r},{rng.random():.3e},{label}\n" for _ in range(300)]
     quick = read("".join(["a,b,y\n", *rows]))
-    slow = read("".join(["a,b,y\n", *rows, "# The end\n"]))
-    assert [data.header.sheet.floats(0) is None for data in (quick, slow)] == [False, True]
-    assert (quick.features.tolist(), targets(quick)) == (slow.features.tolist(), targets(slow))
+    slow = read("".join(["a,b,y\n", *rows, f"1/2,0,{label}\n"]))
+    assert [data.header.sheet.numbers(0) is None for data in (quick, slow)] == [False, True]
+    assert (quick.features.tolist(), targets(quick)) == (
+        slow.features.tolist()[:-1],
+        {"y": targets(slow)["y"][:-1]},
+    )
     assert (
         quick.exact_row(299) == slow.exact_row(299) == list(map(Fraction, rows[299].split(",")[:2]))
     )
