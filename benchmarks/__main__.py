@@ -19,6 +19,7 @@ SUITES = (
     "commands",
     "loading",
     "reading",
+    "networks",
     "checking",
     "robust",
     "formulas",

@@ -56,6 +56,9 @@ def find_layout(
     rows = list(split_rows(lines, separator, name))
     if not rows:
         raise CircuitError(f"{name} has no rows")
+    if separator == ALIGNED:
+        width = _usual(len(row.cells) for row in rows)
+        rows = [_with_spaced_names(row, lines[row.line - 1], width) for row in rows]
     header, sample = _Top(rows, lines, name).header_and_data(names, of_bits)
     if not sample:
         raise CircuitError(f"{name} has a header and no rows")
@@ -86,6 +89,12 @@ def split_rows(lines: Iterable[str], separator: str, name: str, first: int = 1) 
     except csv.Error:
         message = "a quotation mark in this row is never closed"
         raise CircuitError(message, Place(Source(name), line), "Close it, or remove it.") from None
+
+
+def _with_spaced_names(row: Row, line: str, width: int) -> Row:
+    """A name may hold single spaces if the names stand two or more spaces apart."""
+    cells = re.split(r"\s{2,}|\t", line.replace("|", "  |  ").strip())
+    return Row(row.line, cells) if len(cells) == width < len(row.cells) else row
 
 
 def is_row(line: str, separator: str) -> bool:

@@ -80,7 +80,7 @@ def test_a_part_of_a_table_is_equal_to_its_source(command, format, options):
 
 @pytest.mark.parametrize("format", SUFFIXES)
 def test_odd_names_read_back(command, format):
-    names = ["a_1", "x[0]", "<&>", "#a", "=1", "t", "θ", "2"] + ["p q", "a|b"] * (format != "text")
+    names = ["a_1", "x[0]", "<&>", "#a", "=1", "t", "θ", "2", "p q"] + ["a|b"] * (format != "text")
     circuit = gatesim.from_formula(" and ".join(f"`{name}`" for name in names))
     Path(path := f"t.{SUFFIXES[format]}").write_text(gatesim.truth_table(circuit).text(format))
     assert list(load_spec(path).inputs) == names
