@@ -56,7 +56,11 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
     type=_choice(OUTPUT_ACTIVATIONS),
     help="The output's. By default, what suits the target.",
 )
-@click.option("--rate", metavar="NUMBER", help="The learning rate; 0.1 for the perceptron rule.")
+@click.option(
+    "--rate",
+    metavar="NUMBER",
+    help="The learning rate. With --circuit or --start zeros, nothing is scaled or rounded.",
+)
 @click.option("--epochs", type=int, metavar="N", help="Pass over the data at most N times.")
 @click.option("--seed", type=int, default=0, metavar="N", help="For the start and for shuffling.")
 @click.option(

@@ -125,7 +125,7 @@ def _check_no_argmax(circuit: Circuit) -> None:
             raise CircuitError(
                 f"cannot train the argmax layer `{layer}`: its outputs have no slope to follow",
                 circuit.places.get(unit),
-                "Train it as softmax, which picks the same class, then change it back to argmax.",
+                "Train it as softmax, which picks the same class. Read the result with --argmax.",
             )
 
 
