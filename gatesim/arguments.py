@@ -16,6 +16,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from gatesim.model.errors import CircuitError, WrongType
 
+_NUMBERS: dict[type, type] = {int: Integral, float: Real}
 _WORDS: dict[Any, str] = {
     str: "text",
     int: "a whole number",
@@ -80,10 +81,9 @@ def _fits(value: object, hint: Any) -> bool:
         kind = get_origin(choice) or choice
         if kind is Any or not isinstance(kind, type):
             return True
-        if isinstance(value, {int: Integral, float: Real}.get(kind, kind)):
-            items = (
-                value if _WORDS.get(kind) == "a list" and isinstance(value, list | tuple) else ()
-            )
-            if all(_fits(item, *get_args(choice)) for item in items):
+        if isinstance(value, _NUMBERS.get(kind, kind)):
+            if _WORDS.get(kind) != "a list" or not isinstance(value, list | tuple):
+                return True
+            if all(_fits(item, *get_args(choice)) for item in value):
                 return True
     return False
