@@ -51,10 +51,15 @@ export function tableView(state) {
   }
 
   function showPage(start) {
+    const isTurned = start !== firstRow;
     firstRow = start;
     const edited = state.hasEdits();
-    const rows = Array.from({ length: Number(pageRows) }, (_, place) => start + BigInt(place));
-    body.replaceChildren(...rows.map((row) => line(row, edited)));
+    for (let place = 0; place < pageRows; place++) {
+      const [old, node] = [body.rows[place], line(start + BigInt(place), edited)];
+      // An edit changes few rows, and the browser need not lay the others out again.
+      if (!old) body.append(node);
+      else if (isTurned || node.innerHTML !== old.innerHTML) old.replaceWith(node);
+    }
     const [first, last, all] = [start + 1n, start + pageRows, rowCount].map(withCommas);
     find("#range").textContent = `${first}–${last} of ${all}`;
     find("#previous").disabled = start === 0n;
