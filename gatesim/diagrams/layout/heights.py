@@ -19,7 +19,7 @@ from gatesim.diagrams.layout.straightening import Gap, Pull, straighten
 from gatesim.diagrams.render.geometry import Rect
 
 _CLEARANCE, _LABEL_CLEARANCE = 10, 15
-_MOST_PULLS = 2000
+_MOST_PULLS = 1500
 """The flow takes about a second for so many. A larger figure is only straightened."""
 
 

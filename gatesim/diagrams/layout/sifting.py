@@ -20,7 +20,7 @@ from itertools import accumulate, pairwise
 from gatesim.diagrams.figure import End, Figure
 from gatesim.diagrams.layout.layering import Layering, Link, links
 
-_COMPARISONS = 350_000
+_COMPARISONS = 150_000
 """Of one net with another, over all rounds: about a tenth of a second."""
 _MOST_ROUNDS = 24
 _HEAT_PER_ROUND = 0.25
@@ -29,7 +29,7 @@ _HEAT_PER_ROUND = 0.25
 # A block's rank is a multiple of _PORTS, so that adding a port's number keeps the order. Ranks
 # start far apart, so that a block can move between two others with no renumbering.
 _PORTS = 2**12
-_APART = _PORTS * 2**16
+_APART = _PORTS * 2**32
 _FORBIDDEN = 10**9
 
 Chain = Sequence[Sequence[str]]
@@ -43,7 +43,10 @@ Changes = defaultdict[float, int]
 class _Net:
     tail: End
     heads: list[End]
-    channel: "list[_Net]"
+    goes_on: bool
+    """Its tail is a trunk, and one of its heads."""
+    rivals: "list[_Net]"
+    """The nets of its channel that it could cross."""
     source: float = 0
     """The rank of the tail."""
     top: float = 0
@@ -108,9 +111,14 @@ class _Sieve:
         channel: list[_Net] = []
         for link in found:
             key = link.tail if self.figure.schematic else link
-            nets.setdefault(key, _Net(link.tail, [], channel)).heads.append(link.head)
+            net = nets.setdefault(key, _Net(link.tail, [], False, channel))
+            net.heads.append(link.head)
+            net.goes_on |= link.head == link.tail
         channel += nets.values()
+        turning = [net for net in channel if net.heads != [net.tail]]
         for net in channel:
+            if net.heads == [net.tail]:
+                net.rivals = turning
             for name in dict.fromkeys(end.node for end in (net.tail, *net.heads)):
                 self.nets[name].append(net)
 
@@ -126,8 +134,12 @@ class _Sieve:
     def _update(self, net: _Net, lifted: str | None = None) -> None:
         ranks = self.ranks
         net.source = ranks[net.tail.node] + (net.tail.port or 0) % _PORTS
-        heads = [ranks[name] + (port or 0) % _PORTS for name, port in net.heads if name != lifted]
-        net.top, net.bottom = (min(heads), max(heads)) if heads else (math.inf, -math.inf)
+        top, bottom = math.inf, -math.inf
+        for name, port in net.heads:
+            if name != lifted:
+                rank = ranks[name] + (port or 0) % _PORTS
+                top, bottom = rank if rank < top else top, rank if rank > bottom else bottom
+        net.top, net.bottom = top, bottom
 
     def sift(self, name: str, heat: float) -> int:
         """Move a block to a good place, and give the crossings that this saves.
@@ -164,11 +176,11 @@ class _Sieve:
         for net in self.nets[name]:
             self._update(net, lifted=name)
         for net in self.nets[name]:
-            others = [other for other in net.channel if other.tail.node != name]
+            others = [other for other in net.rivals if other.tail.node != name]
             self.comparisons += len(others)
             if net.tail.node != name:
                 _as_head(net, others, changes)
-            elif net.tail in net.heads:
+            elif net.goes_on:
                 _as_trunk(net, others, changes)
             else:
                 _as_tail(net, others, changes)

@@ -8,7 +8,8 @@ _CORNER = 150
 """A corner is as bad as this much rise in an edge of strength 1."""
 _SHORTEST_STEP = 10
 """A shorter step in a wire looks like a slip of the pen, and counts as two more corners."""
-_MOST_SHIFTED = 12
+_MOST_TIES = 24
+"""A move that takes more edges with it is seldom a gain, and slow to judge."""
 _ROUNDS = 3
 
 
@@ -38,9 +39,10 @@ class Pull(NamedTuple):
 def straighten(heights: dict[str, int], gaps: Sequence[Gap], pulls: Sequence[Pull]) -> None:
     """Level each wire in turn, by moving one of its ends, wherever the whole gains by it."""
     shifter = _Shifter(heights, gaps, _keeping_balance(heights, pulls))
+    waiting = shifter.pulls
     for _ in range(_ROUNDS):
-        if not [pull for pull in shifter.pulls if pull.corners and shifter.level(pull)]:
-            break
+        moved = {name for pull in waiting if pull.corners for name in shifter.level(pull)}
+        waiting = [pull for pull in shifter.pulls if pull.tail in moved or pull.head in moved]
 
 
 def _keeping_balance(heights: dict[str, int], pulls: Sequence[Pull]) -> list[Pull]:
@@ -70,16 +72,18 @@ class _Shifter:
             self.ties[pull.tail].append(pull)
             self.ties[pull.head].append(pull)
 
-    def level(self, pull: Pull) -> bool:
-        """Make the best of the moves that level this wire, if any gains."""
+    def level(self, pull: Pull) -> dict[str, int]:
+        """Make the best of the moves that level this wire, if any gains, and give its shifts."""
         if not (rise := self._rise(pull)):
-            return False
+            return {}
         ends = (pull.head, -rise), (pull.tail, rise)
         moves = (self._move(*end, drag) for end in ends for drag in (False, True))
         gain, best = max(((self._gain(move), move) for move in moves), key=lambda pair: pair[0])
-        for name, shift in best.items() if gain > 0 else ():
+        if gain <= 0:
+            return {}
+        for name, shift in best.items():
             self.heights[name] += shift
-        return gain > 0
+        return best
 
     def _rise(self, pull: Pull) -> int:
         return self.heights[pull.head] - self.heights[pull.tail] - pull.drop
@@ -87,8 +91,10 @@ class _Shifter:
     def _move(self, first: str, shift: int, drag: bool) -> dict[str, int]:
         """The shifts of a block and all that it pushes; with `drag`, of all level with them."""
         heights, way = self.heights, 1 if shift > 0 else -1
-        distances, queue = {first: abs(shift)}, [first]
+        distances, queue, ties = {first: abs(shift)}, [first], 0
         for name in queue:  # The list grows as blocks are reached.
+            if (ties := ties + 1 + len(self.ties[name])) > _MOST_TIES:
+                return {}
             slacks = [
                 (other, way * (heights[other] - heights[name]) - size)
                 for other, size in self.ahead[name, way]
@@ -100,8 +106,6 @@ class _Shifter:
                 if distances[name] - slack > distances.get(other, 0):
                     distances[other] = distances[name] - slack
                     queue.append(other)
-            if len(distances) > _MOST_SHIFTED:
-                return {}
         return {name: way * distance for name, distance in distances.items()}
 
     def _gain(self, shifts: dict[str, int]) -> int:

@@ -85,8 +85,9 @@ class _Router:
             last = self.places.columns[self.spans[edge.head.node].start - 1]
             xs = dict.fromkeys([first.left, last.right])
             passing = [_Stop(complex(x, height), True) for x in xs]
-        leaving += self._elbow(edge.tail, (passing or arriving[::-1])[0].at)
-        arriving += self._elbow(edge.head, (passing or leaving)[-1].at)
+        if not edge.dense:  # A mesh is clearest with straight lines.
+            leaving += self._elbow(edge.tail, (passing or arriving[::-1])[0].at)
+            arriving += self._elbow(edge.head, (passing or leaving)[-1].at)
         return leaving + passing + arriving[::-1]
 
     def _border(self, name: str, side: float) -> float:
