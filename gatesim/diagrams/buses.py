@@ -55,7 +55,7 @@ def bundles(sides: Sequence[Side], read_by_neurons: Collection[str]) -> Bundles:
         if is_free and 1 < together[high, low] == uses[high] == uses[low]:
             following[high] = low
             followers.add(low)
-    found = {}
+    found: dict[str, tuple[str, ...]] = {}
     for first in (signal for signal in following if signal not in followers):
         run = [first]
         while run[-1] in following:

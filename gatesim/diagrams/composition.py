@@ -85,8 +85,8 @@ class Composer(ABC):
     def _add_edge(self, signal: str, head: End, tooltip: str, **details: Any) -> None:
         """From a signal. A constant is written afresh beside each pin, port or output it feeds."""
         tail = self.ends.get(signal) or End(self._add_constant(signal, host=head.node))
-        state = {"idle": self.words.is_idle(signal), "lit": self.words.is_lit(signal)}
-        self.figure.edges.append(Edge(tail, head, tooltip, signal, **state, **details))
+        details |= {"idle": self.words.is_idle(signal), "lit": self.words.is_lit(signal)}
+        self.figure.edges.append(Edge(tail, head, tooltip, signal, **details))
 
     # Inputs, outputs and boxes
 

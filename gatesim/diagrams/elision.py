@@ -23,7 +23,7 @@ def elisions(circuit: Circuit, may_lose_edges: Callable[[str], bool]) -> dict[st
 
     `may_lose_edges` tells whether a neuron still makes sense with some of its inputs not drawn.
     """
-    left_out = {}
+    left_out: dict[str, Elision] = {}
     for layer in (circuit.inputs, *circuit.layers.values()):
         for run in _alike(circuit, layer) if len(layer) > WIDEST else ():
             readers = circuit.graph.succ[run[0]]

@@ -66,9 +66,10 @@ def dot_heights(figure: Figure, layering: Layering) -> dict[str, float]:
     for (tail, head), length in sorted(lengths.items(), key=lambda item: item[1]):
         if (passes := passes + length - 1) <= _MOST_PASSES:
             graph.edge(tail, head, minlen=str(length))
-    first = graphviz.Digraph(graph_attr={"rank": "same"})
-    first.edges(pairwise(figure.first))
-    graph.subgraph(first)
+    for ports in (figure.first, figure.last):
+        column = graphviz.Digraph(graph_attr={"rank": "same"})
+        column.edges(pairwise(ports))  # dot keeps the ends of an edge within a rank in order.
+        graph.subgraph(column)
     objects = json.loads(run_graphviz(graph.source, "dot", "json0")).get("objects", ())
     places = {item["name"]: item for item in objects if "order" in item}
     counts: defaultdict[str, int] = defaultdict(int)

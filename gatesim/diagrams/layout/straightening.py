@@ -48,11 +48,13 @@ def straighten(heights: dict[str, int], gaps: Sequence[Gap], pulls: Sequence[Pul
 def _keeping_balance(heights: dict[str, int], pulls: Sequence[Pull]) -> list[Pull]:
     """A gate that stands midway between its sources is as in a textbook, and counts as level."""
     rises = [heights[pull.head] - heights[pull.tail] - pull.drop for pull in pulls]
-    arriving = defaultdict(list)
+    totals: defaultdict[str, int] = defaultdict(int)
+    uneven = set()
     for pull, rise in zip(pulls, rises, strict=True):
-        is_plain = pull.corners == 2 and not 0 < abs(rise) < _SHORTEST_STEP
-        arriving[pull.head].append(rise if is_plain else None)
-    balanced = {head for head, found in arriving.items() if None not in found and not sum(found)}
+        totals[pull.head] += rise
+        if pull.corners < 2 or 0 < abs(rise) < _SHORTEST_STEP:
+            uneven.add(pull.head)
+    balanced = {head for head, total in totals.items() if not total} - uneven
     return [
         pull._replace(drop=pull.drop + rise) if pull.head in balanced else pull
         for pull, rise in zip(pulls, rises, strict=True)
