@@ -32,8 +32,8 @@ def large(job, circuit, folder):
     """The whole command, beside the system's dot on the DOT file of the same diagram."""
     source, dot, svg = (folder / f"large.{suffix}" for suffix in ("yaml", "dot", "svg"))
     gatesim.save(circuit, source)
-    gatesim.draw(circuit).save(dot)
-    ours, _ = timed(lambda: run(*GATESIM, "draw", source, "--force", "-o", svg))
+    gatesim.draw(circuit, expand=True).save(dot)
+    ours, _ = timed(lambda: run(*GATESIM, "draw", source, "--force", "--expand", "-o", svg))
     neurons = len(circuit.neuron_names)
     weights = circuit.graph.number_of_edges() + neurons
     drawn = [g for g in ET.parse(svg).iter() if g.get("class", "").startswith("edge")]

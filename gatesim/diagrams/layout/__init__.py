@@ -1,1 +1,1 @@
-"""Where the nodes, edges and labels of a figure go."""
+"""Where the nodes of a figure go, in either style: layering, ordering, heights, placing."""

@@ -12,7 +12,8 @@ from gatesim.diagrams.figure import Edge, Figure
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.heights import block_heights
 from gatesim.diagrams.layout.layering import MANY_EDGES, Layering, layered
-from gatesim.diagrams.layout.ordering import dot_heights, ordered, with_pins
+from gatesim.diagrams.layout.ordering import dot_heights, ordered
+from gatesim.diagrams.layout.pins import with_pins
 from gatesim.diagrams.layout.placing import placed
 from gatesim.diagrams.network.labels import Labels, place_labels
 from gatesim.diagrams.network.routes import channel_widths, routes

@@ -103,7 +103,8 @@ class SchematicComposer(Composer):
         """A signal's name and value are over its wire, unless an output says the same."""
         name, words = neuron.name, self.words
         is_plain_output = name in self._outputs and not neuron.label
-        texts = [] if is_made_up(neuron) or is_plain_output else words.name_lines(neuron)
+        is_unnamed = is_made_up(neuron) or (name.startswith("$") and not neuron.label)  # By yosys.
+        texts = [] if is_unnamed or is_plain_output else words.name_lines(neuron)
         caption = texts[0] if len(texts) == 1 else " ".join(texts)
         if not is_plain_output:
             caption = words.with_value(caption, [name])

@@ -1,21 +1,16 @@
-"""Laying a schematic out, and joining each signal's stretches into lines and junctions."""
+"""The wires of a schematic: each signal's stretches, joined into lines and junctions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, pairwise, product
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from gatesim.diagrams.figure import End, Figure
 from gatesim.diagrams.layout import sizes
-from gatesim.diagrams.layout.heights import block_heights
-from gatesim.diagrams.layout.layering import Layering, layered, links
-from gatesim.diagrams.layout.ordering import dot_heights, ordered, with_pins
 from gatesim.diagrams.layout.placing import Places, placed
-from gatesim.diagrams.schematic.channels import Run, crossings, tracks
+from gatesim.diagrams.schematic.planning import best_plan
 
 _TRACK_PITCH = 10
-_EFFORT, _MOST_TRIES = 240, 8
-"""The edges of all tries together, which then take about a fifth of a second."""
 
 Stretch = tuple[complex, complex]
 
@@ -36,65 +31,8 @@ class Schematic(NamedTuple):
     """By their sources."""
 
 
-class _Net(NamedTuple):
-    """What crosses a channel from one node's output or one trunk."""
-
-    tail: End
-    heads: list[End]
-
-
-class _Plan(NamedTuple):
-    """A schematic in which all but the x of things is settled."""
-
-    figure: Figure
-    layering: Layering
-    sized: sizes.Sizes
-    heights: Mapping[str, int]
-    nets: list[list[_Net]]
-    """For each channel."""
-    tracks: list[dict[Run, int]]
-
-    def cost(self) -> float:
-        """In crossings. A corner is a quarter as bad, and so is each step of height or width."""
-        runs = [run for found in self.tracks for run in found]
-        corners = sum(run.corners for run in runs)
-        length = sum(run.extent[1] - run.extent[0] for run in runs) + 40 * sum(map(len, self.nets))
-        return sum(map(crossings, self.tracks)) + corners / 4 + length / 400
-
-
 def lay_out(figure: Figure) -> Schematic:
-    """A small circuit is laid out several ways, and the tidiest is kept."""
-    gates = {name for name, node in figure.nodes.items() if node.kind == "gate"}
-    layerings = [layered(figure, figure.terms)]
-    start = dot_heights(figure, layerings[0])
-    tries = min(_MOST_TRIES, max(1, _EFFORT // max(1, len(figure.edges))))
-    if tries > 1 and not figure.terms:
-        layerings.append(layered(figure, gates))
-    plans = []
-    # Formulas read best one under another, in the order of their outputs.
-    bandings = [True] if figure.terms else [False, True]
-    for seed, banded, layering in islice(product(range(tries), bandings, layerings), tries):
-        turned, order = ordered(figure, layering, start, banded, seed)
-        plans.append(_plan(with_pins(turned, layering, order, gates), layering, order))
-    return _wired(min(plans, key=_Plan.cost) if tries > 1 else plans[0])
-
-
-def _plan(figure: Figure, layering: Layering, order: Sequence[str]) -> _Plan:
-    sized = sizes.sized(figure)
-    heights = block_heights(figure, layering, order, sized.rooms)
-
-    def run(number: int, net: _Net) -> Run:
-        entry = heights[net.tail.node] + sizes.port_drop(figure, net.tail, 1)
-        exits = (heights[head.node] + sizes.port_drop(figure, head, -1) for head in net.heads)
-        return Run(number, entry, tuple(sorted(exits)))
-
-    nets = list(_nets(figure, layering))
-    routed = [tracks([run(*numbered) for numbered in enumerate(channel)]) for channel in nets]
-    return _Plan(figure, layering, sized, heights, nets, routed)
-
-
-def _wired(plan: _Plan) -> Schematic:
-    figure, layering, sized, heights, channels, routed = plan
+    figure, layering, sized, heights, channels, routed = best_plan(figure)
     widths = [_TRACK_PITCH * (max(found.values(), default=0) + 1) for found in routed]
     places = placed(figure, layering, sized, heights, widths)
 
@@ -129,14 +67,6 @@ def _wired(plan: _Plan) -> Schematic:
             start = places.shapes[edge.tail.node].corners[1].real + y(edge.head, -1) * 1j
             stretches[edge.tail].append((start, start + sizes.CONSTANT_LEAD))
     return Schematic(figure, places, {tail: _joined(found) for tail, found in stretches.items()})
-
-
-def _nets(figure: Figure, layering: Layering) -> Iterator[list[_Net]]:
-    for channel in links(figure, layering):
-        heads: defaultdict[End, list[End]] = defaultdict(list)
-        for tail, head in channel:
-            heads[tail].append(head)
-        yield [_Net(*net) for net in heads.items()]
 
 
 def _joined(stretches: Sequence[Stretch]) -> Wire:
