@@ -36,11 +36,14 @@ Bundles = Mapping[str, tuple[str, ...]]
 """The signals of each thick wire, the highest first, under each of them."""
 
 
-def bundles(sides: Sequence[Side], read_by_neurons: Collection[str]) -> Bundles:
+def bundles(
+    sides: Sequence[Side], read_by_neurons: Collection[str], from_neurons: Collection[str]
+) -> Bundles:
+    """A bus of which a neuron in sight reads any bit is drawn wholly bit by bit."""
     uses = Counter(signal for side in sides for signal in side.ports.values())
     together: Counter[tuple[str, str]] = Counter()
     declared: dict[tuple[str, str], None] = {}
-    apart = set(read_by_neurons)
+    apart = {*read_by_neurons, *from_neurons}
     for side in sides:
         together.update((side.ports[a], side.ports[b]) for a, b in _neighbours(side))
         for members in _own_buses(side):

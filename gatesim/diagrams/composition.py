@@ -12,7 +12,7 @@ from gatesim.diagrams.render.lettering import printed_names, wrapped
 from gatesim.diagrams.wording import Options, Weight, Wording
 from gatesim.engine.exact import activate
 from gatesim.model.circuit import Circuit, Instance
-from gatesim.model.neuron import INPUT_KINDS, THRESHOLD_ACTIVATIONS, Neuron
+from gatesim.model.neuron import THRESHOLD_ACTIVATIONS, Neuron
 
 
 def instances(circuit: Circuit) -> list[Instance]:
@@ -29,7 +29,7 @@ class Composer(ABC):
         """Each neuron that is inside a box, and the box."""
         wide = {} if options.expand else elisions(circuit, self._may_lose_edges)
         self.elided = {name: elision for name, elision in wide.items() if name not in self.boxes}
-        self._outputs = set(circuit.output_signals.values())
+        self._inputs, self._outputs = set(circuit.inputs), set(circuit.output_signals.values())
         self.ends: dict[str, End] = {}
         """Where each signal leaves its node."""
         self.homes: dict[str, str] = {}
@@ -107,14 +107,10 @@ class Composer(ABC):
     @cached_property
     def bundles(self) -> Bundles:
         graph, sides = self.circuit.graph, [side for pair in self.sides.values() for side in pair]
-        single = {
-            signal
-            for side in sides
-            for signal in side.ports.values()
-            if any(reader not in self.boxes for reader in graph.succ[signal])
-            or not (signal in self.boxes or self.circuit.kinds[signal] in INPUT_KINDS)
-        }
-        return bundles(sides, single)
+        signals = {signal for side in sides for signal in side.ports.values()}
+        read = {s for s in signals if any(reader not in self.boxes for reader in graph.succ[s])}
+        from_neurons = signals - self.boxes.keys() - self._inputs
+        return bundles(sides, read, from_neurons)
 
     @cached_property
     def terminals(self) -> dict[str, tuple[list[Terminal], list[Terminal]]]:

@@ -71,6 +71,8 @@ class Node:
     symbol: Symbol | None = None
     inverted: bool = False
     """The gate's output has a bubble."""
+    spread: bool = False
+    """The gate's pins are as far apart as the inputs, which then run straight in."""
     merged: tuple[str, ...] = ()
     """The neurons besides `signal` that the gate stands for."""
 

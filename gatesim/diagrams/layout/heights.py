@@ -53,8 +53,8 @@ def _gaps(
     for upper, lower in dict.fromkeys(pair for column in columns for pair in pairwise(column)):
         reach = rooms.get(upper, thin).corners[1] - rooms.get(lower, thin).corners[0]
         # An even gap between two nodes has a line of the grid midway, for a gate that reads both.
-        step = 2 * GRID if upper in figure.nodes and lower in figure.nodes else GRID
-        gaps.append(Gap(upper, lower, on_grid(reach.imag + clearance, step)))
+        is_even = figure.schematic and upper in figure.nodes and lower in figure.nodes
+        gaps.append(Gap(upper, lower, on_grid(reach.imag + clearance, GRID * (1 + is_even))))
     return gaps
 
 

@@ -143,7 +143,7 @@ def _gate_slot(node: Node) -> Rect:
         return Rect(0, body + 2 * GATE_LEAD, max(pins, 30, _text_height(node) + 10))
     if node.symbol == "buffer":
         return Rect(0, 20 + 2 * GATE_LEAD, 22)
-    height = max(34, _CLOSE_PITCH * len(node.inputs) + 2)
+    height = max(34, pins - _pitch(node) + 12)
     return Rect(0, (40 if height < 60 else 50) + 2 * GATE_LEAD, height)
 
 
@@ -224,7 +224,7 @@ def widest(ports: tuple[Port, ...]) -> float:
 def _pitch(node: Node) -> int:
     if node.kind == "neuron":
         return _LANE_PITCH
-    is_close = node.symbol not in (None, "threshold") and len(node.inputs) > 2
+    is_close = node.symbol not in (None, "threshold") and len(node.inputs) > 2 and not node.spread
     return _CLOSE_PITCH if is_close else _PORT_PITCH
 
 

@@ -31,15 +31,13 @@ def place_labels(
     figure: Figure, curves: Sequence[Curve], shapes: Mapping[str, Rect], texts: Iterable[Rect]
 ) -> Labels:
     """Greedy: the labels of the shortest edges go first, each to its best free spot."""
-    spots, loose = {}, []
-    rising = {
-        edge.tail.node
-        for edge, curve in zip(figure.edges, curves, strict=True)
-        if (start := curve[1] - curve[0]).real < -start.imag
-    }
+    spots, biases, loose = {}, {}, []
     for index, edge in enumerate(figure.edges):
-        if edge.label and (spot := _fixed_spot(figure, edge, curves[index], shapes, rising)):
-            spots[index] = spot
+        if edge.label and figure.nodes[edge.tail.node].host:
+            biases[index] = _spots_beside(edge, curves[index][0])
+            spots[index] = biases[index][0]
+        elif edge.label and edge.head.port is not None:
+            spots[index] = _spot_in_lane(figure, edge, shapes[edge.head.node])
         elif edge.label:
             loose.append(index)
     if not loose:
@@ -53,8 +51,17 @@ def place_labels(
         i: {_cell(point) for piece in found for point in piece} for i, found in points.items()
     }
     traffic = Counter(cell for course in courses.values() for cell in course)
-    taken = {cell for rect in (*shapes.values(), *texts, *spots.values()) for cell in _cells(rect)}
     crowded = set()
+    for index, sides in biases.items():
+        neuron, own = figure.nodes[figure.edges[index].head.node], courses[index]
+        clear = (spot for spot in sides if not _others(spot, traffic, own))
+        if neuron.inputs:
+            continue  # Its lanes are on the left.
+        if spot := next(clear, None):
+            spots[index] = spot
+        else:
+            crowded.add(neuron.id)
+    taken = {cell for rect in (*shapes.values(), *texts, *spots.values()) for cell in _cells(rect)}
     for index in sorted(loose, key=lambda index: len(courses[index])):
         edge = figure.edges[index]
         track = [point for piece in points[index][-_SEGMENTS:] for point in piece]
@@ -68,37 +75,33 @@ def place_labels(
     return Labels(spots, crowded)
 
 
-def _fixed_spot(
-    figure: Figure, edge: Edge, curve: Curve, shapes: Mapping[str, Rect], rising: set[str]
-) -> Rect | None:
-    """Beside the short edge from a neuron's own bias node, or in the edge's lane.
+def _spots_beside(edge: Edge, top: complex) -> list[Rect]:
+    """To the right and the left of the short upright edge from a neuron's own bias node."""
+    size = _label_size(edge)
+    offsets = (complex(side * (size.width / 2 + 2), sizes.BIAS_ARROW / 2) for side in (1, -1))
+    return [size._replace(centre=top + offset) for offset in offsets]
 
-    The neurons in `rising` have an edge that leaves steeply upward, where the bias would be.
-    """
-    size, neuron, shape = _label_size(edge), figure.nodes[edge.head.node], shapes[edge.head.node]
-    if figure.nodes[edge.tail.node].host:
-        run = (size.width / 2 + 2) * (-1 if neuron.id in rising and not neuron.inputs else 1)
-        return size._replace(centre=curve[0] + complex(run, sizes.BIAS_ARROW / 2))
-    if edge.head.port is None:
-        return None
-    start, end = sizes.lane_span(neuron, shape)
+
+def _spot_in_lane(figure: Figure, edge: Edge, shape: Rect) -> Rect:
+    start, end = sizes.lane_span(figure.nodes[edge.head.node], shape)
     offset = complex((start + end) / 2, sizes.port_drop(figure, edge.head, -1))
-    return size._replace(centre=shape.centre + offset)
+    return _label_size(edge)._replace(centre=shape.centre + offset)
+
+
+def _others(area: Rect, traffic: Counter[Cell], own: set[Cell]) -> int:
+    """How much of other edges is in an area."""
+    cells = _cells(area)
+    return sum(filter(None, map(traffic.get, cells))) - len(own.intersection(cells))
 
 
 def _clearest(spots: Iterable[Rect], traffic: Counter[Cell], own: set[Cell]) -> Rect | None:
     """The first of the spots that other edges come near least."""
-
-    def others(area: Rect) -> int:
-        cells = _cells(area)
-        return sum(filter(None, map(traffic.get, cells))) - len(own.intersection(cells))
-
     crossings = [complex(*cell) * _CELL for cell in own if traffic[cell] > 1]
     nearness = {}
     for spot in spots:
         is_apart = not any(map(spot.grown(_FROM_CROSSINGS).holds, crossings))
-        if is_apart and not others(spot.grown(_NEEDED)):
-            nearness[spot] = others(spot.grown(_WANTED))
+        if is_apart and not _others(spot.grown(_NEEDED), traffic, own):
+            nearness[spot] = _others(spot.grown(_WANTED), traffic, own)
             if not nearness[spot]:
                 break
     return min(nearness, key=nearness.__getitem__, default=None)

@@ -70,9 +70,10 @@ def _clear_draft(figure: Figure, theme: Theme) -> _Draft:
     while True:
         neurons = {name for name, column in columns.items() if column in with_lanes}
         draft = _draft(with_pins(figure, layering, order, neurons), layering, order, theme)
-        if not draft.labels.crowded:
+        crowded = {columns[name] for name in draft.labels.crowded}
+        if crowded <= with_lanes:
             return draft
-        with_lanes |= {columns[name] for name in draft.labels.crowded}
+        with_lanes |= crowded
 
 
 def _draft(figure: Figure, layering: Layering, order: Sequence[str], theme: Theme) -> _Draft:

@@ -79,7 +79,12 @@ class SchematicComposer(Composer):
         name = self.words.called(neuron.name)
         tooltip = name if "gates" in self.options.hide else f"{name}: {gate.name}"
         shape = {"symbol": gate.symbol, "inverted": gate.inverted, "merged": gate.merged}
-        node = self._add_node(neuron, [], tooltip, **shape)
+        graph, sources = self.circuit.graph, {pin.signal for pin in gate.pins}
+        own = {neuron.name, *gate.merged}
+        spread = all(
+            source in self._inputs and own.issuperset(graph.succ[source]) for source in sources
+        )
+        node = self._add_node(neuron, [], tooltip, spread=spread, **shape)
         for source, inverted in gate.pins:
             tooltip = f"{self.words.called(source)} → {name}"
             self._add_edge(source, End(node), tooltip, inverted=inverted)
