@@ -1,4 +1,7 @@
-"""Gate schematics beside netlistsvg's, of the same netlists: wire crossings, and time."""
+"""Gate schematics beside netlistsvg's, of the same netlists: wire crossings, and time.
+
+It needs yosys, and netlistsvg from npm.
+"""
 
 import json
 import random

@@ -24,10 +24,24 @@ QUIET_CHROMIUM = [
 ]
 NETWORK = """
 name: network
-inputs: {x0..x5: real}
+inputs: {x0..x63: real}
 nodes:
-  h: {units: 9, inputs: [x0..x5], weights: random, bias: random, activation: relu}
-  y: {units: 3, inputs: [h], weights: random, bias: random, activation: softmax}
+  h: {units: 32, inputs: [x0..x63], weights: random, bias: random, activation: relu}
+  y: {units: 10, inputs: [h], weights: random, bias: random, activation: softmax}
+"""
+SMALL_NETWORK = """
+name: network
+inputs: {x0..x1: real}
+nodes:
+  h: {units: 4, inputs: [x0..x1], weights: random, bias: random, activation: tanh}
+  y: {inputs: [h], weights: random, bias: random, activation: sigmoid}
+"""
+FORMULAS = """
+name: full adder
+inputs: [A, B, Cin]
+nodes:
+  S: A xor B xor Cin
+  Cout: A and B or Cin and (A or B)
 """
 # The pictures in diagrams.md: each file's name, its circuit, and how it is drawn.
 STYLES = {
@@ -35,7 +49,12 @@ STYLES = {
     "row": ("xor", {"fixed": {"x0": 1, "x1": 1}}),
     "dark": ("xor", {"theme": "dark"}),
     "print": ("xor", {"theme": "print", "bias": "inside"}),
-    "expanded": ("adder4", {"expand": True}),
+    "expanded": ("adder4", {"style": "gates", "expand": True}),
+    "row-gates": ("xor", {"style": "gates", "fixed": {"x0": 1, "x1": 1}}),
+    "hidden": ("nand", {"hide": "names,gates"}),
+    "dense": (gatesim.loads(NETWORK), {}),
+    "lanes": (gatesim.loads(SMALL_NETWORK), {}),
+    "formulas": (gatesim.loads(FORMULAS), {"style": "gates"}),
 }
 
 
@@ -43,21 +62,24 @@ def gallery():
     circuits = {name: gatesim.load(name) for name in bundled_names()}
     page = [
         "# Gallery",
-        "Every bundled circuit, as `gatesim draw NAME` draws it. `gatesim examples NAME` prints"
-        " its file,\nand [Diagrams](diagrams.md) gives the options."
-        " `python docs/make_pictures.py` makes this page.",
+        "Every bundled circuit, as `gatesim draw NAME` draws it, and with `--style gates`.\n"
+        "`gatesim examples NAME` prints its file, and [Diagrams](diagrams.md) gives the options.\n"
+        "`python docs/make_pictures.py` makes this page.",
     ]
     for name in sorted(circuits, key=lambda name: len(circuits[name].neuron_names)):
         gatesim.draw(circuits[name]).save(IMAGES / f"{name}.svg")
-        image = f"![The diagram of {name}](images/{name}.svg)"
-        page += [f"## {name}", circuits[name].description, image]
+        gatesim.draw(circuits[name], style="gates").save(IMAGES / f"{name}-gates.svg")
+        images = (
+            f"![The neurons of {name}](images/{name}.svg)\n"
+            f"![The gates of {name}](images/{name}-gates.svg)"
+        )
+        page += [f"## {name}", circuits[name].description, images]
     (DOCS / "gallery.md").write_text("\n\n".join(page) + "\n", encoding="utf-8")
 
 
 def styles():
-    for style, (name, options) in STYLES.items():
-        gatesim.draw(name, **options).save(IMAGES / f"style-{style}.svg")
-    gatesim.draw(gatesim.loads(NETWORK)).save(IMAGES / "style-dense.svg")
+    for style, (circuit, options) in STYLES.items():
+        gatesim.draw(circuit, **options).save(IMAGES / f"style-{style}.svg")
     mapped = gatesim.from_formula("F(A,B,C,D) = m(0,2,5,7,8,10,13) + d(15)")
     gatesim.kmap(mapped).save(IMAGES / "kmap.svg")
 

@@ -16,6 +16,7 @@ from gatesim.diagrams.render.lettering import text_width
 _WIRE_GAP, _LABEL_GAP, _WIDEST_FOR_LABELS, _WIDEST_GAP = 34, 70, 200, 900
 _WIDEST_FIGURE = 25_000  # Steep edges widen the channels of a deep circuit only so far.
 _CLEARANCE, _MOST_STEPS = 4, 50
+_BIAS_LABEL = 24
 _RUN_PER_RISE, _LABELLED_RUN_PER_RISE = 0.45, 1.5
 
 
@@ -72,10 +73,18 @@ class _Router:
         for name in sorted(places.shapes, key=lambda name: places.shapes[name].centre.imag):
             columns[self.spans[figure.nodes[name].host or name].start].append(name)
         for names in columns.values():
-            shapes = [places.shapes[name].grown(_CLEARANCE) for name in names]
+            shapes = [self._obstacle(name).grown(_CLEARANCE) for name in names]
             for place, name in enumerate(names):
                 self.beside[name, False] = shapes[max(0, place - 2) : place]
                 self.beside[name, True] = shapes[place + 1 : place + 3]
+
+    def _obstacle(self, name: str) -> Rect:
+        """A node's shape. That of a neuron's own bias node takes in the label on its right."""
+        node, shape = self.figure.nodes[name], self.places.shapes[name]
+        if node.host and node.kind == "bias":
+            label_corner = shape.corners[1] + complex(_BIAS_LABEL, sizes.BIAS_ARROW - _CLEARANCE)
+            return Rect.around([shape.corners[0], label_corner])
+        return shape
 
     def stops(self, edge: Edge, trunk: str | None, height: int) -> list[_Stop]:
         leaving, arriving = self._way_out(edge, edge.tail, 1), self._way_out(edge, edge.head, -1)
