@@ -24,6 +24,7 @@ SUITES = (
     "robust",
     "formulas",
     "drawing",
+    "schematics",
     "page",
     "training",
     "synthesis",
