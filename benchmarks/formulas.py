@@ -1,7 +1,7 @@
 """Terms and time of `gatesim formula`, beside Espresso (pyeda's) and sympy, and of `table --where`.
 
 Each output is minimised alone, from its truth table. Espresso is a heuristic, and proves nothing.
-sympy takes over a minute, so it runs only if GATESIM_SLOW_PEERS is set.
+sympy takes minutes, so it runs only if GATESIM_SLOW_PEERS is set.
 """
 
 import os
