@@ -28,6 +28,8 @@ SUITES = (
     "page",
     "training",
     "synthesis",
+    "constructions",
+    "mapping",
     "sweep",
 )
 

@@ -38,25 +38,36 @@ from gatesim.model.errors import counted
     "--single", is_flag=True, help="Give each output one neuron, or prove that none does."
 )
 @click.option(
+    "--keep-structure",
+    is_flag=True,
+    help="Keep the neurons, names and wires, and find small whole weights for them.",
+)
+@click.option(
     "--max-fanin",
     type=click.IntRange(min=1),
     metavar="N",
-    help="The most signals that a neuron may read. By default 8 in a large circuit, else any.",
+    help="The most signals that a neuron may read.",
 )
 @click.option(
     "--max-weight", type=click.IntRange(min=1), metavar="N", help="The largest size of a weight."
 )
 @click.option(
+    "--max-depth",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most neurons on a path from an input to an output.",
+)
+@click.option(
     "--optimize",
     type=click.Choice(["size", "depth"], case_sensitive=False),
     default="size",
-    help="Aim for the fewest neurons (the default), or the fewest levels.",
+    help="Aim for the fewest neurons (the default), or the least depth.",
 )
 @click.option(
     "--timeout",
     type=float,
     metavar="SECONDS",
-    help="Time for the search for a minimum, and again for the proof. By default 10 and 600.",
+    help="Time for the whole search, and again for the proof.",
 )
 @output_option("Write to this file, not to standard output.")
 @format_option(CIRCUIT_FORMATS)
@@ -67,8 +78,10 @@ def command(
     inputs: tuple[str, ...],
     target: tuple[str, ...],
     single: bool,
+    keep_structure: bool,
     max_fanin: int | None,
     max_weight: int | None,
+    max_depth: int | None,
     optimize: Literal["size", "depth"],
     timeout: float | None,
     output: str | None,
@@ -79,13 +92,14 @@ def command(
     SPEC is a circuit, a netlist, or a truth table, whose don't-cares and missing rows are
     free. The result has the same ports, and is proved equal to SPEC before it is written.
 
-    Exits with 1 if the request is impossible, and 3 if time runs out before the proof.
+    Exits with 1 if the request is impossible, and 3 if nothing was found or proved.
 
     \b
     Examples:
       gatesim synth -e 'a xor b'
       gatesim synth -e '(a and b) or (c and d)' --single
-      gatesim synth adder.blif --max-fanin 6 --optimize depth -o adder.yaml
+      gatesim synth adder.blif --max-fanin 6 --max-depth 4 -o adder.yaml
+      gatesim synth trained.yaml --keep-structure -o whole.yaml
     """
     from gatesim.synthesis.synthesize import synthesize
 
@@ -95,14 +109,17 @@ def command(
         result = synthesize(
             spec,
             single=single,
+            keep_structure=keep_structure,
             max_fanin=max_fanin,
             max_weight=max_weight,
+            max_depth=max_depth,
             optimize=optimize,
             timeout=timeout,
             progress=progress,
         )
     if result.verdict == "undecided":
-        click.echo(f"{result.reason}\n  Nothing was written. Try a longer --timeout.", err=True)
+        advice = " Try a longer --timeout." if result.timed_out else ""
+        click.echo(f"{result.reason}\n  Nothing was written.{advice}", err=True)
         sys.exit(UNDECIDED)
     if result.circuit is None:
         click.echo(
@@ -110,6 +127,13 @@ def command(
         )
         sys.exit(FAILED)
     emit_circuit(result.circuit, chosen, output)
+    stopped = [f"a fan-in of {result.max_fanin}"] * (result.max_fanin != max_fanin)
+    stopped += [f"weights of {result.max_weight}"] * (result.max_weight != max_weight)
+    if stopped:
+        note(f"merging stopped at {' and '.join(stopped)}; --max-fanin and --max-weight set that")
     neurons = counted(result.neurons, "neuron")
     quality = "the proved minimum" if result.minimal else "the best found"
+    if keep_structure:
+        weights = (abs(w) for n in result.circuit.neurons() for w in n.weights.values())
+        quality = f"weights up to {max(weights, default=0)}"
     note(f"{neurons}, depth {result.depth}, {quality}; proved equal to the specification")

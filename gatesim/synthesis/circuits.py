@@ -1,9 +1,8 @@
 """From a circuit to a network, and from a network to a circuit with the specification's ports."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
-from itertools import count
 
 from gatesim.engine.boolean.lowering import integer_forms
 from gatesim.engine.boolean.program import literal_of, variable_of
@@ -11,6 +10,7 @@ from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit, Formula
 from gatesim.model.formulas.parser import parse_arithmetic
 from gatesim.model.formulas.terms import Scope, names_in
+from gatesim.model.names import unused_names
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import simplest
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept, with_plain_outputs
@@ -27,19 +27,27 @@ def as_network(spec: Circuit, inputs: Sequence[str]) -> Network:
     shown = [spec.output_signals[name] for name in computed_outputs(spec)]
     forms = integer_forms(spec, shown)
     numbers = {name: number for number, name in enumerate((*inputs, *forms), 1)}
-    neurons = []
-    for neuron, (weights, least) in forms.items():
-        kept = {numbers[name]: w for name, w in weights.items() if w and name in numbers}
-        divisor = math.gcd(*kept.values()) or 1
-        lowest = {source: weight // divisor for source, weight in kept.items()}
-        neurons.append((numbers[neuron], Threshold(lowest, -(-least // divisor))))
-    return swept(len(inputs), neurons, [literal_of(numbers[signal]) for signal in shown])
+    neurons = {
+        numbers[name]: Threshold({numbers[s]: w for s, w in weights.items() if s in numbers}, least)
+        for name, (weights, least) in forms.items()
+    }
+    return swept(Network(len(inputs), neurons, [literal_of(numbers[signal]) for signal in shown]))
 
 
-def as_circuit(network: Network, inputs: Sequence[str], spec: Circuit, bounds: Bounds) -> Circuit:
-    """A network over `inputs`, for the computed outputs, with all the ports of `spec`."""
+def as_circuit(
+    network: Network,
+    inputs: Sequence[str],
+    spec: Circuit,
+    bounds: Bounds,
+    bipolar: Collection[str] = (),
+) -> Circuit:
+    """A network over `inputs`, for the computed outputs, with all the ports of `spec`.
+
+    An output is -1 when low if it is so in `spec`, or is among `bipolar`.
+    """
     network = with_plain_outputs(network)
-    writer = _Writer(spec, inputs, bounds)
+    bipolar = {*bipolar, *(n for n, s in spec.output_signals.items() if _is_bipolar(spec.kinds[s]))}
+    writer = _Writer(spec, inputs, bounds, bipolar)
     shown = dict(zip(computed_outputs(spec), map(variable_of, network.outputs), strict=True))
     first_name = {signal: name for name, signal in reversed(shown.items())}
     depths = network.depths()
@@ -47,36 +55,29 @@ def as_circuit(network: Network, inputs: Sequence[str], spec: Circuit, bounds: B
         writer.names[signal] = writer.add(network.neurons[signal], first_name.get(signal))
     for name, original in spec.output_signals.items():
         source = writer.names[shown[name]] if name in shown else original
-        if LEVELS[writer.kinds[source]] != spec.levels(original):
+        if _is_bipolar(writer.kinds[source]) != (name in bipolar):
             twin = network.neurons.get(shown[name], Threshold({shown[name]: 1}, 1))
             source = writer.add(twin, name)
         writer.builder.add_output(name, source)
         if original in spec.classes and source == name:
             writer.builder.name_classes(name, spec.classes[original])
     _keep_buses_and_expect(spec, writer.builder)
+    writer.builder.order_ports(spec.port_order)
     return writer.builder.build()
-
-
-def meets(circuit: Circuit, bounds: Bounds) -> bool:
-    """Whether the weights, as they are written, are whole numbers within the bounds."""
-    return all(
-        bounds.allow(neuron.weights.values()) and all(w % 1 == 0 for w in neuron.weights.values())
-        for neuron in circuit.neurons()
-    )
 
 
 class _Writer:
     """Names neurons, and rescales each for the levels of the signals that it reads."""
 
-    def __init__(self, spec: Circuit, inputs: Sequence[str], bounds: Bounds) -> None:
+    def __init__(self, spec: Circuit, inputs: Sequence[str], bounds: Bounds, bipolar: set[str]):
         self.builder = Builder(spec.name, _description(spec))
         self.names = dict(enumerate(inputs, 1))
         self.kinds = {name: spec.kinds[name] for name in spec.inputs}
-        self._spec, self._bounds = spec, bounds
+        self._bounds, self._bipolar = bounds, bipolar
         self._hidden_kind = (
             "sign" if {self.kinds[name] for name in inputs} == {"bipolar"} else "step"
         )
-        self._hidden_names = _numbered("h", {*spec.inputs, *spec.outputs, *spec.buses})
+        self._hidden_names = unused_names("h", {*spec.inputs, *spec.outputs, *spec.buses})
         self._as_bits: dict[str, str] = {}
         for name, kind in self.kinds.items():
             self.builder.add_input(name, kind)
@@ -84,14 +85,14 @@ class _Writer:
     def add(self, neuron: Threshold, output: str | None) -> str:
         """Add a neuron as that output, or as a hidden one. Gives its name."""
         weights = {self.names[source]: w for source, w in sorted(neuron.weights.items())}
-        written = self._rescaled(weights, neuron.least)
+        written = rescaled(weights, neuron.least, self.kinds)
         if not self._bounds.allow(written.weights.values()):
             # Beside a bipolar source, a bit's weight doubles. So read bits alone.
-            written = self._rescaled({self._bit(s): w for s, w in weights.items()}, neuron.least)
+            bits = {self._bit(source): weight for source, weight in weights.items()}
+            written = rescaled(bits, neuron.least, self.kinds)
         if output is None:
             return self._add(written, next(self._hidden_names), self._hidden_kind)
-        bipolar = self._spec.levels(self._spec.signal(output)) == LEVELS["sign"]
-        return self._add(written, output, "sign" if bipolar else "step")
+        return self._add(written, output, "sign" if output in self._bipolar else "step")
 
     def _add(self, neuron: Neuron, name: str, activation: str) -> str:
         self.builder.add_neuron(neuron._replace(name=name, activation=activation))
@@ -99,29 +100,33 @@ class _Writer:
         return name
 
     def _bit(self, source: str) -> str:
-        if LEVELS[self.kinds[source]][0] and source not in self._as_bits:
+        if _is_bipolar(self.kinds[source]) and source not in self._as_bits:
             self._as_bits[source] = self._add(
                 Neuron("", {source: 1}), next(self._hidden_names), "step"
             )
         return self._as_bits.get(source, source)
 
-    def _rescaled(self, weights: Mapping[str, int], least: int) -> Neuron:
-        """Whole weights in lowest terms, and a bias halfway between two sums that can occur."""
-        bipolar = {source for source in weights if LEVELS[self.kinds[source]][0]}
-        doubled = {s: weight if s in bipolar else 2 * weight for s, weight in weights.items()}
-        divisor = math.gcd(*doubled.values()) or 2
-        bias = Fraction(1 - 2 * least + sum(weights[source] for source in bipolar), divisor)
-        return Neuron("", {s: weight // divisor for s, weight in doubled.items()}, simplest(bias))
+
+def rescaled(weights: Mapping[str, int], least: int, kinds: Mapping[str, str]) -> Neuron:
+    """A rule over bits as one over its sources' own values, with whole weights in lowest terms.
+
+    The bias is halfway between two sums, so that there is no tie.
+    """
+    bipolar = {source for source in weights if _is_bipolar(kinds[source])}
+    doubled = {s: weight if s in bipolar else 2 * weight for s, weight in weights.items()}
+    divisor = math.gcd(*doubled.values()) or 2
+    bias = Fraction(1 - 2 * least + sum(weights[source] for source in bipolar), divisor)
+    return Neuron("", {s: weight // divisor for s, weight in doubled.items()}, simplest(bias))
+
+
+def _is_bipolar(kind: str) -> bool:
+    return LEVELS.get(kind) == LEVELS["bipolar"]
 
 
 def _description(spec: Circuit) -> str:
     """The source's own may speak of neurons that are gone, unless it is just its formula."""
     formulas = (part.text for part in spec.parts.values() if isinstance(part, Formula))
     return spec.description if spec.description in formulas else f"Synthesised from {spec.name}"
-
-
-def _numbered(letter: str, taken: set[str]) -> Iterator[str]:
-    return (name for number in count(1) if (name := f"{letter}{number}") not in taken)
 
 
 def _keep_buses_and_expect(spec: Circuit, builder: Builder) -> None:

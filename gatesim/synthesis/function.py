@@ -34,9 +34,12 @@ from gatesim.synthesis.weights import Mask, Rows
 SMALL_INPUTS = 4
 """A function of no more inputs than this gets an exact search."""
 TABLE_INPUTS = 16
-"""A function of more inputs than this is known only through samples and SAT."""
+"""Weights for more inputs than this are fitted to samples, which SAT adds to."""
+INTEGER_INPUTS = 20
+"""Up to this many inputs, each output's table can be had as one integer."""
+_MOST_INTEGER_BITS = 2**26
 _SIMULATED_SECONDS = 2
-_TOLD_APART = 256  # Sets of inputs are kept to this many bits, so that memory stays linear.
+_TOLD_APART = 2048  # Sets of inputs are kept to this many bits, so that memory stays linear.
 
 
 class CareTable(NamedTuple):
@@ -68,8 +71,8 @@ class Function:
     """Each output's value, and then whether each is free."""
 
     @classmethod
-    def of(cls, spec: Circuit, outputs: Sequence[str]) -> Function:
-        logic = Logic(len(spec.inputs))
+    def of(cls, spec: Circuit, outputs: Sequence[str], clock: Clock) -> Function:
+        logic = Logic(len(spec.inputs), clock.tick)
         inputs = dict(zip(spec.inputs, logic.inputs, strict=True))
         literals = []
         for circuit in (spec, spec.dont_care):
@@ -91,13 +94,30 @@ class Function:
         logic = Logic(len(self.inputs))
         return logic.program(logic.include(self.program, logic.inputs)[: self.outputs])
 
-    def narrowest_first(self) -> list[int]:
-        """The outputs, by the number of inputs that their gates read."""
-        supports = [0, *(1 << position % _TOLD_APART for position in range(len(self.inputs)))]
+    @property
+    def has_integers(self) -> bool:
+        inputs = len(self.inputs)
+        return inputs <= INTEGER_INPUTS and self.outputs << inputs <= _MOST_INTEGER_BITS
+
+    @cached_property
+    def integers(self) -> list[int]:
+        """The table of each output of the program."""
+        return truth_integers(self.program)
+
+    def supports(self) -> list[int]:
+        """For each output, a bit for each input that it depends on, or that its gates read."""
+        inputs = len(self.inputs)
+        if self.has_integers:
+            tables = self.integers[: self.outputs]
+            return [sum(1 << i for i in _deciding([table], inputs)) for table in tables]
+        supports = [0, *(1 << position % _TOLD_APART for position in range(inputs))]
         for _, *operands in self.program.gates:
             a, b, c = map(variable_of, operands)
             supports.append(supports[a] | supports[b] | supports[c])
-        widths = [supports[variable_of(literal)].bit_count() for literal in self.program.outputs]
+        return [supports[variable_of(literal)] for literal in self.program.outputs[: self.outputs]]
+
+    def narrowest_first(self) -> list[int]:
+        widths = [support.bit_count() for support in self.supports()]
         return sorted(range(self.outputs), key=widths.__getitem__)
 
     def part(self, outputs: Sequence[int]) -> Function:
@@ -149,12 +169,15 @@ def high_row(program: Program, clock: Clock) -> list[int] | None:
 
 def _essential(program: Program) -> list[int]:
     """The positions of the inputs, without those that a whole table shows to change nothing."""
-    count = program.inputs
-    if count > TABLE_INPUTS:
-        return list(range(count))
-    tables = truth_integers(program)
+    if program.inputs > TABLE_INPUTS:
+        return list(range(program.inputs))
+    return _deciding(truth_integers(program), program.inputs)
+
+
+def _deciding(tables: Sequence[int], inputs: int) -> list[int]:
+    """The positions of the inputs that change some table."""
     return [
         position
-        for position, pattern in enumerate(counting_patterns(count))
-        if any((table ^ table << (1 << count - 1 - position)) & pattern for table in tables)
+        for position, pattern in enumerate(counting_patterns(inputs))
+        if any((table ^ table << (1 << inputs - 1 - position)) & pattern for table in tables)
     ]

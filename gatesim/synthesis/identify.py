@@ -1,6 +1,6 @@
 """Which truth tables are single neurons, at the speed that a mapper needs."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from gatesim.engine.rows import bit_matrix, counting_patterns, packed, unpacked
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept
 from gatesim.synthesis.weights import Rows, minimal_neuron
 
-_WIDEST_MINIMISED = 10
+WIDEST_MINIMISED = 10
+"""Up to this fan-in, minimal weights take only milliseconds."""
 
 
 @cache
@@ -30,7 +31,7 @@ class Identifier:
     def __init__(self, bounds: Bounds) -> None:
         self._bounds = bounds
         self._by_table: dict[tuple[int, int], Threshold | None] = {}
-        self._by_chow: dict[tuple[int, ...], Threshold | None] = {}
+        self._by_chow = _by_chow(bounds)
 
     def __call__(self, table: int, inputs: int) -> Threshold | None:
         """The neuron, whose sources are 1 to `inputs`."""
@@ -41,25 +42,39 @@ class Identifier:
             return neuron
 
     def _identify(self, table: int, inputs: int) -> Threshold | None:
-        influences = []
-        for position, pattern in enumerate(counting_patterns(inputs)):
-            when_high = (table & pattern) >> (1 << inputs - 1 - position)
-            when_low = table & ~pattern
-            rises, falls = when_high & ~when_low, when_low & ~when_high
-            if rises and falls:
-                return None
-            influences.append(((rises | falls).bit_count(), literal_of(position + 1, falls > 0)))
-        influences.sort()
-        key = (table.bit_count(), *(influence for influence, _ in influences))
-        literals = [literal for _, literal in influences]
+        if (ranked := influences(table, inputs)) is None:
+            return None
+        key = (table.bit_count(), *(influence for influence, _ in ranked))
+        literals = [literal for _, literal in ranked]
         if key not in self._by_chow:
             rows = all_rows(inputs)[:, [variable_of(literal) - 1 for literal in literals]]
             rows = rows ^ np.array([*map(is_inverted, literals)], np.int8)
-            self._by_chow[key] = minimal_neuron(
-                rows, unpacked(table, 1 << inputs), self._bounds
-            ).neuron
+            high = unpacked(table, 1 << inputs)
+            self._by_chow[key] = minimal_neuron(rows, high, self._bounds).neuron
         neuron = self._by_chow[key]
         return neuron and neuron.reading(literals)
+
+
+@lru_cache(maxsize=4)
+def _by_chow(bounds: Bounds) -> dict[tuple[int, ...], Threshold | None]:
+    """The keys are few and each costs a linear program, so identifiers share them."""
+    return {}
+
+
+def influences(table: int, inputs: int) -> list[tuple[int, int]] | None:
+    """On how many rows each input decides, and its literal that raises the output; least first.
+
+    None if some input both raises and lowers the output, as no neuron's does.
+    """
+    found = []
+    for position, pattern in enumerate(counting_patterns(inputs)):
+        when_high = (table & pattern) >> (1 << inputs - 1 - position)
+        when_low = table & ~pattern
+        rises, falls = when_high & ~when_low, when_low & ~when_high
+        if rises and falls:
+            return None
+        found.append(((rises | falls).bit_count(), literal_of(position + 1, falls > 0)))
+    return sorted(found)
 
 
 def with_minimal_weights(network: Network) -> Network:
@@ -76,8 +91,8 @@ def with_minimal_weights(network: Network) -> Network:
 
     neurons = dict(network.neurons)
     for signal, (weights, least) in network.neurons.items():
-        if 0 < len(weights) <= _WIDEST_MINIMISED:
+        if 0 < len(weights) <= WIDEST_MINIMISED:
             sources = sorted(weights, key=weights.__getitem__)
             if found := minimal(tuple(map(weights.__getitem__, sources)), least):
                 neurons[signal] = found.renumbered([0, *sources])
-    return swept(network.inputs, neurons.items(), network.outputs)
+    return swept(Network(network.inputs, neurons, network.outputs))

@@ -7,10 +7,11 @@ inputs, and a literal is a signal or its inverse.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gatesim.engine.boolean.ands import as_ands
 from gatesim.engine.boolean.program import (
     LOW,
     Logic,
@@ -31,6 +32,28 @@ class Threshold(NamedTuple):
 
     weights: Mapping[int, int]
     least: int
+
+    @classmethod
+    def of(cls, weights: Iterable[int], least: int) -> Threshold:
+        """A neuron whose sources are the places of its weights, from 0."""
+        return cls({place: weight for place, weight in enumerate(weights) if weight}, least)
+
+    @classmethod
+    def over(cls, terms: Sequence[tuple[int, int]], least: int) -> Threshold:
+        """A neuron from pairs of a weight and a literal."""
+        return cls.of((weight for weight, _ in terms), least).reading([x for _, x in terms])
+
+    def sources(self) -> tuple[int, ...]:
+        return tuple(sorted(self.weights))
+
+    def largest_weight(self) -> int:
+        return max(map(abs, self.weights.values()), default=0)
+
+    def normal_form(self) -> tuple[tuple[object, ...], bool]:
+        """A key that the neuron shares with its inverse, and whether it is the inverse's own."""
+        inverted = bool(self.weights) and self.weights[min(self.weights)] < 0
+        weights, least = self.inverted() if inverted else self
+        return (least, *sorted(weights.items())), inverted
 
     def inverted(self) -> Threshold:
         return Threshold({source: -w for source, w in self.weights.items()}, 1 - self.least)
@@ -71,7 +94,9 @@ class Bounds(NamedTuple):
     weight: float = math.inf
 
     def allow(self, weights: Collection[Number]) -> bool:
-        return len(weights) <= self.fanin and all(-self.weight <= w <= self.weight for w in weights)
+        return len(weights) <= self.fanin and (
+            not weights or -self.weight <= min(weights) <= max(weights) <= self.weight
+        )
 
 
 @dataclass(frozen=True)
@@ -92,6 +117,13 @@ class Network:
     def depth(self) -> int:
         return max(self.depths().values())
 
+    def shown(self) -> set[int]:
+        """The signals that are outputs, either way up."""
+        return set(map(variable_of, self.outputs))
+
+    def wires(self) -> int:
+        return sum(len(neuron.weights) for neuron in self.neurons.values())
+
     def within(self, bounds: Bounds) -> bool:
         return all(bounds.allow(neuron.weights.values()) for neuron in self.neurons.values())
 
@@ -102,39 +134,76 @@ class Network:
         twins = sum(variable_of(x) <= self.inputs or inverse(x) in shown for x in inverted)
         return len(self.neurons) + twins + (LOW in shown)
 
-    def cost(self, shallow: bool) -> tuple[int, int]:
-        return (self.depth(), self.size()) if shallow else (self.size(), self.depth())
+    def cost(self, depth: float) -> tuple[float, int, int]:
+        """First comes being within `depth`, or near it; then few neurons; then little depth."""
+        own = self.depth()
+        return max(0, own - depth), self.size(), own
 
-    def program(self) -> Program:
-        logic = Logic(self.inputs)
-        literals = dict(enumerate([0, *logic.inputs]))
+    def program(self, tick: Callable[[], object] = lambda: None) -> Program:
+        logic = Logic(self.inputs, tick)
+        literals = dict(enumerate([LOW, *logic.inputs]))
         for signal, (weights, least) in self.neurons.items():
+            tick()
             terms = [(weight, literals[source]) for source, weight in weights.items()]
             literals[signal] = at_least(logic, terms, least)
         return logic.program([translated(output, literals) for output in self.outputs])
 
+    def only(self, outputs: Sequence[int]) -> Network:
+        """The network with these literals as its outputs, and just the neurons that they need."""
+        needed = set(map(variable_of, outputs))
+        for signal in reversed([*self.neurons]):
+            if signal in needed:
+                needed.update(self.neurons[signal].weights)
+        neurons = {signal: neuron for signal, neuron in self.neurons.items() if signal in needed}
+        return Network(self.inputs, neurons, outputs)
 
-def swept(inputs: int, neurons: Iterable[tuple[int, Threshold]], outputs: Iterable[int]) -> Network:
+
+class Wiring:
+    """A network under construction. It has no constants, buffers, inverters or repeats."""
+
+    def __init__(self, inputs: int) -> None:
+        self.inputs = [*map(literal_of, range(1, inputs + 1))]
+        self._neurons: dict[int, Threshold] = {}
+        self._literals: dict[tuple[object, ...], int] = {}
+
+    def add(self, neuron: Threshold) -> int:
+        """The literal that the neuron computes."""
+        if (wire := neuron.as_wire()) is not None:
+            return wire
+        key, inverted = neuron.normal_form()
+        if key not in self._literals:
+            signal = len(self.inputs) + len(self._neurons) + 1
+            self._neurons[signal], self._literals[key] = neuron, literal_of(signal, inverted)
+        return inverted_if(self._literals[key], inverted)
+
+    def all_of(self, literals: Sequence[int]) -> int:
+        return self.add(Threshold.over([(1, literal) for literal in literals], len(literals)))
+
+    def any_of(self, literals: Sequence[int]) -> int:
+        return self.add(Threshold.over([(1, literal) for literal in literals], 1))
+
+    def include(self, network: Network, inputs: Sequence[int]) -> list[int]:
+        """Copy a network in, with these literals as its inputs. Gives its outputs."""
+        literals = dict(enumerate([LOW, *inputs]))
+        for signal, neuron in network.neurons.items():
+            literals[signal] = self.add(neuron.reading(literals))
+        return [translated(output, literals) for output in network.outputs]
+
+    def include_gates(self, program: Program, inputs: Sequence[int]) -> list[int]:
+        """As `include`, with a neuron for each AND gate that the program takes."""
+        graph, new = as_ands(program), [LOW, *inputs]
+        for _, a, b, _ in graph.gates:
+            new.append(self.all_of([translated(a, new), translated(b, new)]))
+        return [translated(output, new) for output in graph.outputs]
+
+    def network(self, outputs: Sequence[int]) -> Network:
+        return Network(len(self.inputs), self._neurons, outputs).only(outputs)
+
+
+def swept(network: Network) -> Network:
     """The network without constants, buffers, inverters, repeats and neurons that nothing needs."""
-    literals = {signal: literal_of(signal) for signal in range(inputs + 1)}
-    kept: dict[int, Threshold] = {}
-    known: dict[tuple[object, ...], int] = {}
-    for signal, original in neurons:
-        neuron = original.reading(literals)
-        literal = neuron.as_wire()
-        if literal is None:
-            flip = neuron.weights[min(neuron.weights)] < 0
-            weights, least = neuron.inverted() if flip else neuron
-            key = least, *sorted(weights.items())
-            literal = inverted_if(known.setdefault(key, literal_of(signal, flip)), flip)
-            kept[signal] = neuron
-        literals[signal] = literal
-    shown = [translated(output, literals) for output in outputs]
-    needed = set(map(variable_of, shown))
-    for signal in reversed(kept):
-        if signal in needed:
-            needed.update(kept[signal].weights)
-    return Network(inputs, {s: neuron for s, neuron in kept.items() if s in needed}, shown)
+    wiring = Wiring(network.inputs)
+    return wiring.network(wiring.include(network, wiring.inputs))
 
 
 def with_plain_outputs(network: Network) -> Network:

@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from gatesim.checking.check import CheckResult, check
 from gatesim.data.roles import Chosen
-from gatesim.data.spec import load_spec
-from gatesim.formats.files import FilePath
 from gatesim.model.circuit import Circuit
-from gatesim.model.clock import OutOfTime, share
-from gatesim.model.errors import CircuitError
+from gatesim.model.clock import Clock, OutOfTime, share
+from gatesim.model.errors import CircuitError, Note, counted
 from gatesim.model.memory import collector_paused
+from gatesim.model.neuron import FLOAT_ACTIVATIONS
 from gatesim.model.progress import Progress, unreported
-from gatesim.synthesis.circuits import as_circuit, computed_outputs, meets
+from gatesim.synthesis.circuits import as_circuit, computed_outputs
 from gatesim.synthesis.exact.refutation import Refutation, refutation
-from gatesim.synthesis.function import Function
+from gatesim.synthesis.function import INTEGER_INPUTS, Function
 from gatesim.synthesis.methods import Found, Job, fewest, one_each
 from gatesim.synthesis.network import Bounds
+from gatesim.synthesis.quantisation import hardened, has_same_neurons, quantised
+from gatesim.synthesis.specification import Spec, specified, two_valued
 
-SEARCH_SECONDS = 10
 PROOF_SECONDS = 600
+
+_DENSE_FANIN, _DENSE_WIRES = 64, 20_000
+"""A network with more than these, on average and in all, is a trained one. As gates it would be
+hundreds of times larger, and no method finds the way back."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,13 @@ class Synthesis:
     reason: str = ""
     """Why there is no circuit."""
     refutation: Refutation | None = None
+    timed_out: bool = False
+    """Whether it is for want of time."""
+    least_depth: int | None = None
+    """The least depth that was found, if that is more than `max_depth`."""
+    max_fanin: int | None = None
+    max_weight: int | None = None
+    """The bounds that applied: those given, and any at which merging stopped."""
 
     @property
     def neurons(self) -> int:
@@ -50,12 +63,30 @@ class Synthesis:
         return self.verdict == "found"
 
 
+class _Request(NamedTuple):
+    spec: Circuit
+    bounds: Bounds
+    max_depth: float
+    shallow: bool
+    single: bool
+    deadline: Clock
+    proof_seconds: float
+    progress: Progress
+
+    @property
+    def depth(self) -> float:
+        """Neurons are saved only within this depth."""
+        return 1 if self.shallow else self.max_depth
+
+
 def synthesize(
-    spec: Circuit | FilePath,
+    spec: Spec,
     *,
     single: bool = False,
+    keep_structure: bool = False,
     max_fanin: int | None = None,
     max_weight: int | None = None,
+    max_depth: int | None = None,
     optimize: Literal["size", "depth"] = "size",
     timeout: float | None = None,
     inputs: Chosen = (),
@@ -64,62 +95,153 @@ def synthesize(
 ) -> Synthesis:
     """A circuit with the ports of `spec` and few neurons, equal to it wherever it is not free.
 
-    `spec` is a circuit, a bundled name, or the path of a circuit, a netlist or a truth table, whose
-    columns `inputs` and `target` choose. With `single`, each output must be one neuron. `max_fanin`
-    is by default 8 for a large circuit. `timeout` limits, in seconds, the search for a minimum and
-    then the proof; by default they get SEARCH_SECONDS and PROOF_SECONDS.
+    `spec` is a circuit, a bundled name, a `TruthTable`, one output's bits row by row, or the path
+    of a circuit, a netlist or a truth table, whose columns `inputs` and `target` choose. With
+    `single`, each output must be one neuron. With `keep_structure`, only the weights change.
+    `timeout` limits, in seconds, the whole search and then the proof.
     """
-    _check_options(max_fanin, max_weight, optimize, timeout)
-    if not isinstance(spec, Circuit):
-        spec = load_spec(spec, inputs=inputs, targets=target)
-    if not spec.outputs:
-        raise CircuitError(f"there is nothing to synthesise: {spec.name} has no outputs")
-    bounds = Bounds(max_fanin or math.inf, max_weight or math.inf)
-    with collector_paused():
-        function = Function.of(spec, computed_outputs(spec))
-        seconds, shallow = timeout or SEARCH_SECONDS, optimize == "depth"
-        job = Job(spec, function, bounds, shallow, seconds, share(progress, 0, 0.8))
-        found = _alone(job) if single or max_fanin == 1 else fewest(job)
-        if isinstance(found, Synthesis):
-            return found
-        circuit, minimal = _written(job, found, single)
-    proof = check(
+    _check_options(max_fanin, max_weight, max_depth, optimize, timeout)
+    if keep_structure and (single or max_fanin or max_depth or optimize != "size"):
+        raise CircuitError(
+            "--keep-structure changes only weights, so it takes no other aim or bound than "
+            "--max-weight"
+        )
+    circuit = specified(spec, inputs, target)
+    if not circuit.outputs:
+        raise CircuitError(f"there is nothing to synthesise: {circuit.name} has no outputs")
+    request = _Request(
         circuit,
-        spec,
-        by_position=True,
-        timeout=timeout or PROOF_SECONDS,
-        progress=share(progress, 0.8, 1),
+        Bounds(max_fanin or math.inf, max_weight or math.inf),
+        max_depth or math.inf,
+        optimize == "depth",
+        single or max_fanin == 1,
+        Clock(timeout or math.inf),
+        timeout or PROOF_SECONDS,
+        progress,
+    )
+    with collector_paused():
+        result = _with_same_structure(request) if keep_structure else _searched(request)
+    fanin, weight = result.max_fanin or max_fanin, result.max_weight or max_weight
+    return replace(result, max_fanin=fanin, max_weight=weight)
+
+
+def _searched(request: _Request) -> Synthesis:
+    spec, wires = request.spec, request.spec.graph.number_of_edges()
+    is_dense = wires > max(_DENSE_WIRES, _DENSE_FANIN * len(spec.neuron_names))
+    own = _own_neurons(request) if is_dense else None
+    if own and own.depth <= request.max_depth:
+        return _as_it_was(own, spec)
+    try:
+        plain = two_valued(spec, request.deadline)
+        function = Function.of(plain, computed_outputs(plain), request.deadline)
+        progress = share(request.progress, 0, 0.8)
+        job = Job(plain, function, request.bounds, request.depth, request.deadline, progress)
+        found = _alone(job) if request.single else fewest(job)
+    except OutOfTime:
+        own = own or _own_neurons(request)
+        if own and own.depth <= request.max_depth:
+            warnings.warn(Note("time ran out, so the source's neurons are kept"), stacklevel=1)
+            return _as_it_was(own, spec)
+        what = "single neuron" if request.single else "circuit within the bounds"
+        return Synthesis(
+            "undecided", reason=f"no {what} was found in the time given", timed_out=True
+        )
+    if isinstance(found, Synthesis):
+        return found
+    result = _finished(request, job, found)
+    if found.limits and not result.minimal:
+        fanin, weight = map(int, found.limits)
+        return replace(result, max_fanin=fanin, max_weight=weight)
+    return result
+
+
+def _finished(request: _Request, job: Job, found: Found) -> Synthesis:
+    """The circuit for what was found, with its proof.
+
+    The methods see bits, and a neuron for each pair of units of an argmax layer. A source with that
+    layer, or with both bits and bipolar signals, can be smaller in ways that they do not consider.
+    """
+    spec, inputs = request.spec, job.function.inputs
+    circuit = as_circuit(found.network, inputs, job.spec, job.bounds)
+    size, depth = len(circuit.neuron_names), circuit.depth
+    own = _own_neurons(request) if len(spec.neuron_names) < size else None
+    if own and own.depth <= max(depth if request.shallow else 0, request.depth):
+        return _as_it_was(own, spec)
+    if depth > request.max_depth:
+        return _too_deep(job, int(request.max_depth), depth)
+    reference = spec
+    if found.reference and len(inputs) > INTEGER_INPUTS:
+        reference = as_circuit(found.reference, inputs, job.spec, Bounds())
+    progress = share(request.progress, 0.8, 1)
+    proof = check(
+        circuit, reference, by_position=True, timeout=request.proof_seconds, progress=progress
     )
     if proof.verdict == "different":
         raise AssertionError(f"synthesis got {', '.join(proof.wrong)} wrong")
     if not proof:
         reason = "a circuit was found, but not proved equal in the time given"
-        return Synthesis("undecided", proof=proof, reason=reason)
-    return Synthesis("found", circuit, minimal, proof)
-
-
-def _written(job: Job, found: Found, single: bool) -> tuple[Circuit, bool]:
-    """The circuit, and whether it is minimal.
-
-    The methods see bits and whole weights. A source with both bits and bipolar signals can meet a
-    bound on weights in ways that they do not consider.
-    """
-    spec = job.spec
-    circuit = as_circuit(found.network, job.function.inputs, spec, found.bounds)
-    size = len(circuit.neuron_names)
-    if len(spec.neuron_names) < size and not single and meets(spec, found.bounds):
-        return spec, not spec.neuron_names
+        return Synthesis("undecided", proof=proof, reason=reason, timed_out=True)
     mixed = len(set(map(circuit.levels, circuit.graph))) > 1
     unsure = mixed and size > 1 and (size > found.network.size() or job.bounds.weight < math.inf)
-    return circuit, found.minimal and not unsure
+    return Synthesis("found", circuit, found.minimal and not unsure, proof)
+
+
+def _own_neurons(request: _Request) -> Circuit | None:
+    """The source with its weights made whole, if it is two-valued and meets the request so."""
+    spec = request.spec
+    if not all(map(spec.levels, spec.graph)) or (request.single and spec.depth > 1):
+        return None
+    own = quantised(spec, math.inf, None)
+    return own if all(request.bounds.allow(n.weights.values()) for n in own.neurons()) else None
+
+
+def _as_it_was(circuit: Circuit, spec: Circuit) -> Synthesis:
+    """The result for a circuit that has the neurons of `spec`. They are compared one by one."""
+    if not has_same_neurons(circuit, spec):
+        raise AssertionError("new weights changed a neuron's function")
+    proof = CheckResult(len(spec.inputs), spec.outputs, (), (), (), (), ())
+    return Synthesis("found", circuit, not spec.neuron_names, proof)
+
+
+def _with_same_structure(request: _Request) -> Synthesis:
+    spec, largest = request.spec, request.bounds.weight
+    hard = hardened(spec)
+    smooth = [name for name, kind in spec.kinds.items() if kind in FLOAT_ACTIVATIONS]
+    if read := [name for name in smooth if spec.graph.out_degree(name)]:
+        steps = f"with a step in place of each {spec.kinds[read[0]]} neuron"
+        proof = check(hard, spec, by_position=True, timeout=request.proof_seconds)
+        if proof.verdict == "different":
+            reason = f"{steps}, `{proof.wrong[0]}` changes; synthesise it without --keep-structure"
+            raise CircuitError(reason)
+        if not proof:
+            reason = f"{steps}, the circuit was not proved equal in the time given"
+            return Synthesis("undecided", proof=proof, reason=reason, timed_out=True)
+    if smooth:
+        message = f"{counted(len(smooth), 'smooth neuron')} became steps; every output is as it was"
+        warnings.warn(Note(message), stacklevel=1)
+    circuit = quantised(hard, largest, request.deadline)
+    for neuron in circuit.neurons():
+        if not request.bounds.allow(neuron.weights.values()):
+            found = max(abs(weight) for weight in neuron.weights.values())
+            reason = f"the smallest weights found for `{neuron.name}` reach {found}, not {largest}"
+            return Synthesis("undecided", reason=reason)
+    return _as_it_was(circuit, hard)
+
+
+def _too_deep(job: Job, max_depth: int, least: int) -> Synthesis:
+    """Only a depth of 1 can be proved out of reach."""
+    found = f"the least depth found is {least}"
+    if max_depth == 1:
+        with suppress(OutOfTime):
+            if isinstance(refusal := _alone(replace(job, progress=unreported)), Synthesis):
+                return replace(refusal, reason=f"{found}, and {refusal.reason}", least_depth=least)
+    reason = f"no circuit of depth {max_depth} was found; {found}"
+    return Synthesis("undecided", reason=reason, least_depth=least)
 
 
 def _alone(job: Job) -> Found | Synthesis:
     """One neuron for each output, or the reason that there is none."""
-    try:
-        found = one_each(job, job.progress)
-    except OutOfTime:
-        return Synthesis("undecided", reason="no single neuron was found in the time given")
+    found = one_each(job, 1, job.progress)
     if isinstance(found, Found):
         return found
     output, part, attempt = found
@@ -139,9 +261,13 @@ def _alone(job: Job) -> Found | Synthesis:
 
 
 def _check_options(
-    max_fanin: int | None, max_weight: int | None, optimize: str, timeout: float | None
+    max_fanin: int | None,
+    max_weight: int | None,
+    max_depth: int | None,
+    optimize: str,
+    timeout: float | None,
 ) -> None:
-    for what, bound in (("fan-in", max_fanin), ("weight", max_weight)):
+    for what, bound in (("fan-in", max_fanin), ("weight", max_weight), ("depth", max_depth)):
         if bound is not None and not (bound >= 1 and bound % 1 == 0):
             raise CircuitError(f"the largest {what} must be a whole number from 1, not {bound}")
     if optimize not in ("size", "depth"):

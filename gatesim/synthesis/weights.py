@@ -15,6 +15,7 @@ Rows = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 """Whether each row is high."""
 
+_SCALES = (1, 1.125, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 8, 12)
 _TRUSTED_WEIGHT = 100_000
 """HiGHS takes numbers within 1e-6 for equal, which near a million would hide a whole unit."""
 
@@ -54,7 +55,7 @@ def rounded_neuron(rows: Rows, high: Mask, bounds: Bounds) -> Threshold | None:
         return minimal_neuron(rows, high, bounds).neuron
     if (weights := _Search(rows, high, bounds.weight).solve()) is None:
         return None
-    scales = (1, 1.5, 2, 3, 4, 6, 12, 2 * len(weights))  # The last outweighs any rounding.
+    scales = (*_SCALES, 2 * len(weights))  # The last outweighs any rounding.
     scaled = (_rounded(weights * scale, rows, high, bounds) for scale in scales)
     return next(filter(None, scaled), None)
 

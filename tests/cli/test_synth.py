@@ -68,13 +68,42 @@ def test_an_undecided_proof_writes_nothing(command, monkeypatch):
     assert not Path("out.yaml").exists()
 
 
+def test_a_depth_that_is_not_reached_is_reported_and_writes_nothing(command):
+    result = command(
+        "synth",
+        "-e",
+        "a and b and c and d and e and f",
+        *["--max-fanin", "2", "--max-depth", "2", "-o", "out.yaml"],
+    )
+    assert (result.exit_code, result.stdout) == (3, "") and not Path("out.yaml").exists()
+    assert result.stderr == (
+        "no circuit of depth 2 was found; the least depth found is 3\n  Nothing was written.\n"
+    )
+
+
+def test_a_trained_network_becomes_two_exact_neurons(command):
+    assert not command("train", "xor", "--hidden", "4", "-o", "net.yaml").exit_code
+    circuit = gatesim.loads(command("synth", "net.yaml").stdout)
+    assert (len(circuit.neuron_names), plain_bits(circuit)) == (2, ["0110"])
+
+
+def test_limits_that_the_user_did_not_set_are_stated(command):
+    chain = "x0"
+    for i in range(1, 40):
+        chain = f"(x{i} {'and' if i % 2 else 'or'} {chain})"
+    result = command("synth", "-e", f"{chain} xor z", "--max-fanin", "30")
+    assert "note: merging stopped at weights of 255;" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
         ("xor --max-fanin 1", 1, "`y` depends on several inputs, which a fan-in of 1 cannot"),
         ("majority --single --max-fanin 2", 1, "computes `y` with a fan-in of at most 2"),
         ("xor --max-weight 0", 2, "0 is not in the range"),
-        ("relu_xor", 2, "relu_xor is not a two-valued circuit"),
+        ("xor --max-depth 1", 1, "the least depth found is 2, and no single neuron computes `y`"),
+        ("xor --keep-structure --single", 2, "--keep-structure changes only weights"),
+        ("relu_xor --keep-structure", 2, "is relu, so other weights would change its value"),
         ("-e a --target y", 2, "--target choose columns of a table"),
         ("xor -e a", 2, "Give one circuit"),
         ("xor -o out.png", 2, "cannot tell a format"),

@@ -21,12 +21,12 @@ from gatesim.synthesis.function import CareTable
 from gatesim.synthesis.network import Bounds, Network, Threshold
 from gatesim.synthesis.weights import Mask, Rows, minimal_neuron
 
-_MOST_NEURONS = 24  # Beyond this, writing the clauses alone takes seconds.
+MOST_NEURONS = 24  # Beyond this, writing the clauses alone takes seconds.
 _LONGEST_BALANCE = 4  # Clauses for m rows a side number 2m choose m.
 
 
 def network_of(
-    table: CareTable, size: int, depth: int | None, bounds: Bounds, clock: Clock
+    table: CareTable, size: int, depth: float, bounds: Bounds, clock: Clock
 ) -> Network | None:
     """A network of at most `size` neurons and `depth`, or None if there is provably none.
 
@@ -34,7 +34,7 @@ def network_of(
     """
     if size < table.distinct_outputs():
         return None
-    if size > _MOST_NEURONS:
+    if size > MOST_NEURONS:
         raise OutOfTime
     solver = Solver()
     search = _Search(solver, table, size)
@@ -62,14 +62,15 @@ class _Search:
         for highs, lows in _small_balances(table.rows):
             self._unbalance(highs, lows)
 
-    def limit(self, depth: int | None, fanin: float) -> None:
+    def limit(self, depth: float, fanin: float) -> None:
         for reads in self.reads:
             if len(reads) > fanin:
                 encoded = CardEnc.atmost(reads, int(fanin), top_id=next(self._numbers))
                 self._numbers = count(max(encoded.nv, next(self._numbers)) + 1)
                 for clause in encoded.clauses:
                     self.add(clause)
-        if depth is not None:
+        if depth < len(self.neurons):
+            depth = int(depth)
             beyond = [self._new(depth + 1) for _ in self.neurons]  # Its depth is above 0, 1, ...
             for j in self.neurons:
                 self.add([beyond[j][0]])

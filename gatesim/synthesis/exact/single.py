@@ -10,11 +10,14 @@ from gatesim.engine.boolean.program import literal_of
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.model.errors import Note
 from gatesim.solvers.linear_program import least_of
+from gatesim.synthesis.arithmetic.comparisons import inequality
 from gatesim.synthesis.function import TABLE_INPUTS, Function
+from gatesim.synthesis.identify import WIDEST_MINIMISED
 from gatesim.synthesis.network import Bounds, Network, Threshold
 from gatesim.synthesis.weights import Fit, Mask, Rows, minimal_neuron, rounded_neuron
 
 _SAMPLES = 64
+_LARGEST_SEARCHED_WEIGHT = 1024  # Past this, learning weights a few rows at a time takes seconds.
 _MOST_INPUTS = 2_000  # The search holds at least as many rows as inputs.
 
 
@@ -54,12 +57,12 @@ def single_neuron(function: Function, spans: Rows, bounds: Bounds, clock: Clock)
         clock.tick()
         return found
 
-    # Rounded weights gather the rows that matter more quickly, and will do if the search fails.
-    rough = (
-        None
-        if whole
-        else fitted(lambda rows, high: Fit(rounded_neuron(rows, high, searched))).neuron
-    )
+    # These will do if the search fails. Rounding also gathers the rows that matter more quickly.
+    rough = None if whole else _compared(function, bounds, clock)
+    if rough and rough.largest_weight() > _LARGEST_SEARCHED_WEIGHT:
+        return Attempt(rough, rows, high)
+    if not rough and len(spans) > WIDEST_MINIMISED:
+        rough = fitted(lambda rows, high: Fit(rounded_neuron(rows, high, searched))).neuron
     try:
         best = fitted(lambda rows, high: minimal_neuron(rows, high, searched, clock.left()))
     except OutOfTime:
@@ -70,6 +73,13 @@ def single_neuron(function: Function, spans: Rows, bounds: Bounds, clock: Clock)
         message = "the search could not finish, so the weights may not be the smallest"
         warnings.warn(Note(message), stacklevel=1)
     return Attempt(best.neuron or rough, rows, high, best.ruled_out)
+
+
+def _compared(function: Function, bounds: Bounds, clock: Clock) -> Threshold | None:
+    neuron = None if function.has_free_rows else inequality(function.values(), clock)
+    if not (neuron and bounds.allow(neuron.weights.values())):
+        return None
+    return neuron.renumbered(range(-1, len(function.inputs)))
 
 
 def _first_rows(inputs: int) -> Rows:

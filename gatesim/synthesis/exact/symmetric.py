@@ -3,6 +3,7 @@
 Their table has one column, that number, and a row for each value of it.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -22,29 +23,31 @@ _MOST_SEARCHED_INPUTS = 24
 
 
 def symmetric_network(
-    function: Function, bounds: Bounds, shallow: bool, clock: Clock
+    function: Function, bounds: Bounds, depth: float, clock: Clock
 ) -> tuple[Network, bool] | None:
     """A network whose neurons weigh all inputs alike, if any fits, and whether it is minimal."""
     inputs = len(function.inputs)
     if inputs > bounds.fanin or not (table := _counted(function)):
         return None
-    built = (_spread(network, inputs) for network in _constructions(table, shallow, clock))
+    shapes = (False,) if depth == math.inf else (False, True)
+    built = (_spread(n, inputs) for flat in shapes for n in _constructions(table, flat, clock))
     fitting = [network for network in built if network.within(bounds)]
     if not fitting:
         return None
-    best = min(fitting, key=lambda network: network.cost(shallow))
+    best = min(fitting, key=lambda network: network.cost(depth))
     if inputs > TABLE_INPUTS and function.wrong_row(best, clock):
         return None
     least = max(_fewest_possible(table), table.distinct_outputs())
     with suppress(OutOfTime):
         narrowed = bounds._replace(fanin=bounds.fanin - inputs + 1)  # The count is one column.
         while SMALL_INPUTS < inputs <= _MOST_SEARCHED_INPUTS and best.size() > least:
-            smaller = network_of(table, best.size() - 1, 2 if shallow else None, narrowed, clock)
+            smaller = network_of(table, best.size() - 1, max(depth, 2), narrowed, clock)
             if not smaller:
                 break
             best = _spread(smaller, inputs)
+    is_least = best.size() <= least and best.depth() <= max(depth, 2)
     # The table by count forgets which rows of a count are free, and those might allow fewer.
-    return best, best.size() <= least and not function.has_free_rows
+    return best, is_least and not function.has_free_rows
 
 
 def _counted(function: Function) -> CareTable | None:
@@ -92,9 +95,8 @@ def _spread(network: Network, inputs: int) -> Network:
         each = dict.fromkeys(range(1, inputs + 1), weights[1]) if 1 in weights else {}
         others = {source + inputs: weight for source, weight in weights.items() if source > 1}
         neurons[signal + inputs] = Threshold(each | others, least)
-    return swept(
-        inputs, neurons.items(), [output + literal_of(inputs) for output in network.outputs]
-    )
+    outputs = [output + literal_of(inputs) for output in network.outputs]
+    return swept(Network(inputs, neurons, outputs))
 
 
 def _fewest_possible(table: CareTable) -> int:

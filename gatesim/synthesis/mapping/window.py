@@ -1,21 +1,24 @@
-"""Rewriting one neuron as a single neuron over the signals around it.
+"""Rewriting one neuron as a single neuron over the signals around it (resubstitution).
 
 The signals of a window are simulated over all values of its leaves, so that combinations which
 cannot occur are free. That is how a full adder's sum comes to read its carry.
 """
 
-from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gatesim.model.clock import Clock
 from gatesim.solvers.linear_program import Floats
 from gatesim.synthesis.identify import all_rows
-from gatesim.synthesis.network import Bounds, Threshold
+from gatesim.synthesis.mapping.choices import Choices
+from gatesim.synthesis.network import Bounds, Network, Threshold
 from gatesim.synthesis.weights import Mask, rounded_neuron
 
+_MOST_READERS = 6
 _MOST_LEAVES = 11
 _ENOUGH_LEAVES = 8
 _MOST_INNER = 20
@@ -27,25 +30,47 @@ Shape = tuple[tuple[tuple[int, ...], tuple[int, ...], int], ...]
 """For each neuron of a window, the target last: its sources' positions, its weights, its least."""
 
 
-class Rewriter:
-    """Works on live views of a network's neurons and of each signal's readers."""
+def offer_rewrites(choices: Choices, cover: Network, depth: float, clock: Clock) -> None:
+    """Offer neurons that would let the cover lose a signal, or come nearer to `depth`."""
+    rewriter, shown = _Rewriter(cover, choices.limits), cover.shown()
+    depths = rewriter.depths
+    due = dict.fromkeys(depths, max(depth, cover.depth()))
+    for signal, neuron in reversed([*cover.neurons.items()]):
+        for source in neuron.weights:
+            due[source] = min(due[source], due[signal] - 1)
 
-    def __init__(
-        self,
-        neurons: Mapping[int, Threshold],
-        readers: Mapping[int, Collection[int]],
-        bounds: Bounds,
-    ) -> None:
-        self._neurons, self._readers, self._bounds = neurons, readers, bounds
-        self._solved: dict[tuple[int, Shape, tuple[int, ...]], Threshold | None] = {}
+    def can_do_without(reader: int, signal: int) -> bool:
+        for sources in choices.neurons[reader]:
+            if all(s != signal and s in depths and depths[s] < due[reader] for s in sources):
+                return True
+        neuron = rewriter.rewrite(reader, due[reader], without=signal)
+        return bool(neuron and choices.offer(reader, neuron))
 
-    def rewrite(
-        self, target: int, levels: Mapping[int, int], below: float, without: int = 0
-    ) -> Threshold | None:
-        """A neuron equal to `target` that reads only levels `below` that, and not `without`."""
+    for signal in cover.neurons:
+        clock.tick()
+        if signal not in shown and len(readers := rewriter.readers[signal]) <= _MOST_READERS:
+            for reader in readers:
+                if not can_do_without(reader, signal):
+                    break
+        critical = 1 < due[signal] <= depths[signal]
+        if critical and (earlier := rewriter.rewrite(signal, depths[signal] - 1)):
+            choices.offer(signal, earlier)
+
+
+class _Rewriter:
+    def __init__(self, network: Network, bounds: Bounds) -> None:
+        self._neurons, self._bounds = network.neurons, bounds
+        self.depths = network.depths()
+        self.readers: dict[int, list[int]] = {signal: [] for signal in self.depths}
+        for signal, neuron in network.neurons.items():
+            for source in neuron.weights:
+                self.readers[source].append(signal)
+
+    def rewrite(self, target: int, due: float, without: int = 0) -> Threshold | None:
+        """A neuron equal to `target`, at a depth of at most `due`, that does not read `without`."""
 
         def usable(signal: int) -> bool:
-            return signal != without and levels[signal] < below
+            return signal != without and self.depths[signal] < due
 
         window = self._window(target, usable)
         if window is None:
@@ -57,11 +82,9 @@ class Rewriter:
             (tuple(map(position, weights)), tuple(weights.values()), least)
             for weights, least in map(self._neurons.__getitem__, (*inner, target))
         )
-        key = len(leaves), shape, tuple(i for i, signal in enumerate(signals) if usable(signal))
-        if key not in self._solved:
-            self._solved[key] = _solve(*key, self._bounds)
-        neuron = self._solved[key]
-        return neuron and neuron.reading([2 * signals[column] for column in key[2]])
+        columns = tuple(place for place, signal in enumerate(signals) if usable(signal))
+        neuron = _solve(len(leaves), shape, columns, self._bounds)
+        return neuron and neuron.renumbered([signals[column] for column in columns])
 
     def _window(
         self, target: int, usable: Callable[[int], bool]
@@ -99,7 +122,7 @@ class Rewriter:
             else:
                 pending.append(signal)
         for signal in order:
-            if len(order) < _MOST_SIGNALS and len(readers := self._readers[signal]) <= _BUSY:
+            if len(order) < _MOST_SIGNALS and len(readers := self.readers[signal]) <= _BUSY:
                 for reader in readers:
                     fresh = reader not in known and reader != target
                     if fresh and known.issuperset(self._neurons[reader].weights):
@@ -108,6 +131,7 @@ class Rewriter:
         return order[len(leaves) :]
 
 
+@lru_cache(maxsize=1 << 15)
 def _solve(leaves: int, shape: Shape, columns: tuple[int, ...], bounds: Bounds) -> Threshold | None:
     values = np.empty((leaves + len(shape), 1 << leaves))
     values[:leaves] = all_rows(leaves).T

@@ -151,8 +151,8 @@ def test_a_wide_product_of_literals():
 
 
 def test_a_source_neuron_is_kept_if_time_runs_out():
-    spec = from_weights([sign * 2**i for sign in (1, -1) for i in range(40)], 1)
-    with pytest.warns(gatesim.Note, match="the source's are kept"):
+    spec = from_weights(random.Random(0).sample(range(2**30), 60), 2**34)
+    with pytest.warns(gatesim.Note, match="the source's .*are kept"):
         result = single(spec, timeout=0.2)
     assert all_weights(result.circuit) == all_weights(spec)
 

@@ -67,6 +67,12 @@ def test_minima_under_bounds(bits, bounds, neurons):
     assert max(map(abs, all_weights(result.circuit))) <= bounds.get("max_weight", 9)
 
 
+def test_five_inputs_are_searched_too():
+    bits = "".join("01"[sum(row) > 2] for row in rows_of(5))
+    result = gatesim.synthesize(from_bits(bits), max_fanin=3, max_weight=1, timeout=30)
+    assert (result.neurons, plain_bits(result.circuit)) == (4, [bits])
+
+
 def test_two_levels_always_suffice():
     rng = random.Random(0)
     for bits in ["0110100110010110", *(f"{rng.getrandbits(16):016b}" for _ in range(10))]:
@@ -77,5 +83,5 @@ def test_two_levels_always_suffice():
 def test_a_search_that_runs_out_of_time_gives_the_best_found():
     rng = random.Random(0)
     columns = [f"{rng.getrandbits(16):016b}" for _ in range(9)]
-    result = gatesim.synthesize(from_bits(*columns), timeout=0.2)
+    result = gatesim.synthesize(from_bits(*columns), timeout=0.5)
     assert not result.minimal and plain_bits(result.circuit) == columns

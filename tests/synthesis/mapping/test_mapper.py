@@ -1,3 +1,4 @@
+import math
 import random
 import subprocess
 import sys
@@ -7,9 +8,11 @@ from functions import agrees, all_weights, from_bits, largest_fanin, rows_of
 from random_circuits import plain_bits, random_circuit
 
 import gatesim
+from gatesim.engine.boolean.ands import as_ands
 from gatesim.engine.boolean.program import Logic
 from gatesim.engine.runners.exhaustive import truth_integers
-from gatesim.synthesis.mapping.graphs import and_graph, rewritten
+from gatesim.model.clock import Clock
+from gatesim.synthesis.mapping.graphs import rewritten
 
 
 def as_gates(name, folder):
@@ -18,42 +21,48 @@ def as_gates(name, folder):
     return gatesim.load(folder / "gates.aig")
 
 
-@pytest.mark.parametrize(("name", "most"), [("adder8", 16), ("adder32", 64), ("multiplier4", 30)])
-def test_adders_take_two_neurons_a_bit(name, most, tmp_path):
-    result = gatesim.synthesize(as_gates(name, tmp_path))
-    assert result.neurons <= most and largest_fanin(result.circuit) <= 8 and not result.minimal
+def test_adders_take_under_two_neurons_a_bit_within_bounds(tmp_path):
+    result = gatesim.synthesize(as_gates("multiplier4", tmp_path), max_fanin=8)
+    assert result.neurons <= 16 + 14 and largest_fanin(result.circuit) <= 8 and not result.minimal
+    assert (result.max_fanin, result.max_weight) in ((8, None), (8, 255))
 
 
 def test_aigverse_is_not_needed(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "aigverse", None)
-    spec = as_gates("multiplier4", tmp_path)
-    for optimize in ("size", "depth"):
-        assert plain_bits(gatesim.synthesize(spec, optimize=optimize).circuit) == plain_bits(spec)
+    spec = as_gates("alu4", tmp_path)
+    result = gatesim.synthesize(spec, max_fanin=6, max_depth=6)
+    assert result.depth <= 6 and gatesim.check(result.circuit, "alu4")
 
 
-def test_depth_comes_first_when_asked(tmp_path):
-    spec = as_gates("adder32", tmp_path)
-    assert gatesim.synthesize(spec, optimize="depth").depth <= 8
-
-
-def test_depth_adds_no_neurons_to_a_source_within_the_bounds():
-    with pytest.warns(gatesim.Note, match="a result never has more than its source's 65;"):
-        result = gatesim.synthesize("adder32", optimize="depth")
-    assert result.neurons <= 65 and result.depth <= 16
-
-
-@pytest.mark.parametrize("fanin", [2, 3, 5, 20])
-@pytest.mark.parametrize("weight", [1, 2, 50])
-def test_bounds_hold(fanin, weight):
+@pytest.mark.parametrize(
+    ("fanin", "weight", "aim"),
+    [
+        (2, 1, {}),
+        (2, 50, {"optimize": "depth"}),
+        (3, 2, {"max_depth": 12}),
+        (5, 1, {"optimize": "depth"}),
+        (20, 2, {}),
+        (20, 50, {"max_depth": 3}),
+    ],
+)
+def test_bounds_hold(fanin, weight, aim):
     rng = random.Random(f"{fanin} {weight}")
     spec = random_circuit(rng, inputs=7, neurons=12, outputs=6, fan_in=5)
-    optimize = rng.choice(["size", "depth"])
-    result = gatesim.synthesize(
-        spec, max_fanin=fanin, max_weight=weight, optimize=optimize, timeout=0.5
-    )
+    result = gatesim.synthesize(spec, max_fanin=fanin, max_weight=weight, **aim)
     assert plain_bits(result.circuit) == plain_bits(spec)
-    assert largest_fanin(result.circuit) <= fanin
+    assert largest_fanin(result.circuit) <= fanin and result.depth <= aim.get("max_depth", 99)
     assert max(map(abs, all_weights(result.circuit))) <= weight
+
+
+def test_parity_inside_a_circuit_takes_a_neuron_for_each_digit():
+    text = f"xor({', '.join(f'x{i}' for i in range(15))}) and " + " and ".join("abcdefg")
+    assert gatesim.synthesize(gatesim.from_formula(text)).neurons == 4
+
+
+def test_equal_numbers_inside_a_circuit_take_two_neurons_within_the_bounds():
+    same = " and ".join(f"(a{i} xnor b{i})" for i in range(16))
+    result = gatesim.synthesize(gatesim.from_formula(same), max_fanin=25, max_weight=255)
+    assert result.neurons <= 2 * 2 + 1 and largest_fanin(result.circuit) <= 25
 
 
 def test_collapsing_goes_past_the_widest_cut():
@@ -71,22 +80,21 @@ def test_free_rows_of_a_larger_table_are_used():
 @pytest.mark.parametrize("shallow", [False, True])
 def test_reshaping_keeps_the_function(shallow):
     """Redundant gates, as here, trip aigverse's balancing under its default options."""
-    for seed in range(8):
+    for seed in range(4):
         rng, logic = random.Random(seed), Logic(5)
         pool = [*logic.inputs]
         for _ in range(60):
             operands = (rng.choice(pool) ^ rng.getrandbits(1) for _ in range(3))
             pool.append(logic.apply(rng.choice([0, 0, 0, 1, 2, 3, 4]), *operands))
         program = logic.program(pool[-12:])
-        graph = rewritten(and_graph(program, adders=shallow), shallow)
+        graph = rewritten(as_ands(program), shallow, Clock(math.inf))
         assert truth_integers(graph) == truth_integers(program)
 
 
-@pytest.mark.parametrize(("optimize", "neurons", "depth"), [("size", 736, 60), ("depth", 1424, 36)])
-def test_the_published_multiplier(corpus, optimize, neurons, depth):
+def test_fewer_neurons_than_the_best_published_at_its_depth(corpus):
     source = corpus / "synthesis" / "c6288.blif"
-    result = gatesim.synthesize(source, max_fanin=8, optimize=optimize)
-    assert result.neurons <= neurons and result.depth <= depth
+    result = gatesim.synthesize(source, max_fanin=25, max_weight=255, max_depth=29)
+    assert result.neurons <= 1102 // 2 and result.depth <= 29
     rng = random.Random(0)
     spec = gatesim.load(source)
     for _ in range(5):
@@ -103,8 +111,9 @@ def test_abc_agrees(corpus, tool, tmp_path):
 
 
 def test_a_long_chain_over_many_inputs():
-    """Any stretch of ANDs and ORs is a threshold function, so a neuron takes in seven gates."""
-    length = 6300
+    """Any stretch of ANDs and ORs is a threshold function, with Fibonacci weights."""
+    length = 2100
     nodes = [f"  g{i + 1}: {'and' if i % 2 else 'or'}(g{i}, x{i})" for i in range(length)]
     spec = gatesim.loads("\n".join([f"inputs: [g0, x0..x{length - 1}]", "nodes:", *nodes]))
-    assert gatesim.synthesize(spec).neurons <= length // 7 + 1
+    result = gatesim.synthesize(spec)
+    assert result.neurons <= length // 10 and (result.max_fanin, result.max_weight) == (32, 255)

@@ -1,0 +1,1 @@
+"""Finding weighted sums in a function, whatever gates compute them."""
