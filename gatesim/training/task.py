@@ -20,7 +20,7 @@ from gatesim.training.network import Array
 
 _MOST_CLASSES = 1000
 _HIDDEN_ACTIVATION = "tanh"
-_JOINED_ROWS = 64
+_SAMPLE_ROWS = 5_000  # Enough to set a slider's ends. All rows would slow the rule by a tenth.
 
 
 class Task(NamedTuple):
@@ -83,14 +83,8 @@ def _ranges(
     inputs: Sequence[str], floats: Array, wanted: Collection[str]
 ) -> dict[str, tuple[Number, Number]]:
     """The least and the greatest value of each wanted input, unless they are the same."""
-    if not wanted:
-        return {}
-    # NumPy is slow to reduce short rows, so each long one holds many.
-    whole = len(floats) // _JOINED_ROWS * _JOINED_ROWS
-    joined = floats[:whole].reshape(-1, _JOINED_ROWS * len(inputs))
-    ends = np.vstack([joined.min(axis=0), joined.max(axis=0)]) if whole else joined
-    candidates = np.vstack([ends.reshape(-1, len(inputs)), floats[whole:]])
-    found = zip(inputs, candidates.min(axis=0), candidates.max(axis=0), strict=True)
+    sample = floats[:: len(floats) // _SAMPLE_ROWS | 1]
+    found = zip(inputs, sample.min(axis=0), sample.max(axis=0), strict=True)
     return {n: (exact(low), exact(high)) for n, low, high in found if n in wanted and low < high}
 
 
