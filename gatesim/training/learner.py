@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -203,12 +203,6 @@ def _converted(
 
 @cache
 def _compiled_rule() -> Callable[..., tuple[int, Any, int]]:
-    """The rule may add floats in any order, so that sums use vectors. Whole numbers stay exact."""
-    import numba
+    from gatesim.engine.jit import compiled
 
-    options = {"nogil": True, "fastmath": {"reassoc"}}
-    try:
-        rule = numba.njit(present_rows, cache=True, **options)
-    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
-        rule = numba.njit(present_rows, **options)
-    return cast(Callable[..., tuple[int, Any, int]], rule)
+    return compiled(present_rows)

@@ -18,7 +18,7 @@ from gatesim.engine.runners.machine_code import (
     Value,
     Writer,
     address_of,
-    compiled,
+    machine_function,
 )
 from gatesim.engine.runners.schedule import ADDER, Block, Schedule, schedule
 
@@ -77,7 +77,7 @@ class Kernel:
         _run_blocks(*_span(blocks), *_span(self._steps), *places, stride)
 
 
-@compiled
+@machine_function
 def _run_blocks(
     code: Writer,
     blocks: Value,

@@ -95,7 +95,7 @@ class Writer:
         return self._builder.load(pointer, align=1, typ=kind)
 
 
-def compiled(write: Callable[..., None]) -> Callable[..., None]:
+def machine_function(write: Callable[..., None]) -> Callable[..., None]:
     """The function that `write` writes, given a `Writer` and then a `Value` for each argument.
 
     The result takes integers, and releases the GIL while it runs.
