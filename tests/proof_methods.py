@@ -4,15 +4,16 @@ from unittest.mock import patch
 
 import gatesim
 from gatesim.checking import search
-from gatesim.checking.algebra import rewrite
-from gatesim.checking.miter import build_miter
-from gatesim.checking.sampling import random_rows
-from gatesim.checking.simulation import try_every_row
-from gatesim.checking.sweeping import sweep
+from gatesim.checking.miters.algebra import rewrite
+from gatesim.checking.miters.building import build_miter
+from gatesim.checking.miters.sampling import random_rows
+from gatesim.checking.miters.simulation import try_every_row
+from gatesim.checking.miters.sweeping import sweep
+from gatesim.engine.boolean.program import Logic
 
 
 def miter(claims):
-    return build_miter(claims, {}, lambda: None)
+    return build_miter(claims, Logic(len(claims.inputs)), {})
 
 
 def by_simulation(claims, findings, *rest):

@@ -68,7 +68,7 @@ def _numbered(side: Side, known: dict[object, int]) -> dict[Probe, int]:
     numbers = {x: known.setdefault((p, kinds[x]), len(known)) for x, p in side.places.items()}
     rules, layers = {}, circuit.layers
     for neuron in circuit.neurons(circuit.cone(side.signals)):
-        terms = sorted((numbers[source], w) for source, w in neuron.weights.items())
+        terms = sorted((numbers[x], *w.as_integer_ratio()) for x, w in neuron.weights.items())
         rule = neuron.activation, bool(neuron.fire_on_tie), neuron.bias, *terms
         rules[neuron.name] = numbers[neuron.name] = known.setdefault(rule, len(known))
         if neuron.activation in LAYER_ACTIVATIONS:  # Each unit depends on its whole layer.
@@ -98,17 +98,15 @@ def broken_on(claims: Claims, rows: Sequence[int]) -> "Array":
 def _try_in_blocks(claims: Claims, rows: Iterator[int], findings: Findings) -> Iterator[int]:
     """Yields the number of rows tried.
 
-    Long numbers are far slower than short ones, so the size of a block follows the clock. Rows are
-    confirmed in order, so that what is found does not depend on those sizes.
+    Long numbers are far slower than short ones, so the size of a block follows the clock. Each
+    claim gets the first row that breaks it, so what is found does not depend on those sizes.
     """
     done, size = 0, 16
     while findings.pending and (block := list(islice(rows, size))):
         start, broken = time.monotonic(), broken_on(claims, block)
-        while (suspects := broken[list(findings.pending)].any(axis=0)).any():
-            first = int(suspects.argmax())
-            refute_by_replay(claims, block[first], findings)
-            broken[:, first] = False
-            yield done
+        for claim in list(findings.pending):
+            if broken[claim].any():
+                findings.refute(claim, block[broken[claim].argmax()])
         done += len(block)
         if time.monotonic() - start < _BLOCK_SECONDS:
             size = min(4 * size, _LARGEST_BLOCK)

@@ -16,7 +16,7 @@ from gatesim.checking.enumeration import (
     try_random_rows,
 )
 from gatesim.checking.findings import Findings, Limit, Search
-from gatesim.checking.miter import search_miter
+from gatesim.checking.miters.search import search_miter
 from gatesim.engine.boolean.lowering import first_non_boolean
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import OutOfTime

@@ -5,7 +5,16 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 
 from pysat.solvers import Cadical195, pysolvers
 
-from gatesim.engine.boolean.program import AND, MAJ, XOR, XOR3, Program, cone_of
+from gatesim.engine.boolean.program import (
+    AND,
+    MAJ,
+    XOR,
+    XOR3,
+    Program,
+    cone_of,
+    is_inverted,
+    variable_of,
+)
 
 Answer = Generator[float, None, bool | None]
 """A search that yields 0 several times a second, so that its caller can stop it or see Ctrl-C.
@@ -99,8 +108,8 @@ class ProgramSolver:
         self._calls = 0
 
     def _number(self, literal: int) -> int:
-        number = self._numbers[literal >> 1]
-        return -number if literal & 1 else number
+        number = self._numbers[variable_of(literal)]
+        return -number if is_inverted(literal) else number
 
     def _load(self, literals: Sequence[int]) -> None:
         program, numbers, number = self._program, self._numbers, self._number

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gatesim.checking.findings import Findings
-from gatesim.checking.sampling import random_rows
-from gatesim.checking.simulation import try_every_row
+from gatesim.checking.miters.sampling import random_rows
+from gatesim.checking.miters.simulation import try_every_row
 from gatesim.engine.boolean.lowering import lower_into
 from gatesim.engine.boolean.program import (
     LOW,
@@ -154,7 +154,7 @@ class Function:
 
 def high_row(program: Program, clock: Clock) -> list[int] | None:
     """A row on which the program's one output is high, or None if there is provably none."""
-    from gatesim.checking.sweeping import sweep  # Only wide functions need its solver.
+    from gatesim.checking.miters.sweeping import sweep  # Only wide functions need its solver.
 
     findings = Findings(1)
     if seconds_to_run(program) < min(_SIMULATED_SECONDS, clock.left()):

@@ -9,7 +9,7 @@ import pytest
 from random_circuits import WEIGHT_STYLES
 
 from gatesim import check, loads, truth_table
-from gatesim.checking import enumeration
+from gatesim.checking import enumeration, search
 from gatesim.engine.conditions.ratios import Ratios
 from gatesim.model.builder import Builder
 from gatesim.model.neuron import Neuron
@@ -90,7 +90,7 @@ def test_blocks_find_what_the_plain_evaluator_finds(seed, monkeypatch):
     circuit, reference = network(seed, True), network(seed if seed % 4 else seed + 1, False)
     with monkeypatch.context() as patch:
         patch.setattr(enumeration, "_PLAIN_WORK", 10**9)
-        patch.setattr(enumeration, "_prove_copies", lambda *_: None)
+        patch.setattr(search, "prove_copies", lambda *_: None)
         plain = check(circuit, reference)
     monkeypatch.setattr(enumeration, "_PLAIN_WORK", 0)
     assert check(circuit, reference) == plain

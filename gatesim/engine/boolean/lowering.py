@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Container, Hashable, Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, filterfalse
 from typing import NamedTuple
 
 from gatesim.engine.boolean.adders import add_terms, first_largest
+from gatesim.engine.boolean.lookup_tables import lookup_tables
 from gatesim.engine.boolean.program import HIGH, Logic, Program
 from gatesim.engine.boolean.threshold import at_least, positive_terms
 from gatesim.model import limits
@@ -126,11 +127,12 @@ def lower_into(
     inputs: Mapping[str, int],
     signals: Sequence[str],
     fixed: Mapping[str, Number] | None = None,
+    whole_tables: bool = False,
 ) -> dict[str, int]:
     """Add the cones of `signals` to `logic`, given a literal for each input that is not `fixed`.
 
     `inputs` may hold neurons too, whose cones then end there. Gives a literal for every signal in
-    the cones.
+    the cones; but with `whole_tables`, none for the cubes inside a netlist's lookup tables.
     """
     kinds, fixed = circuit.kinds, fixed or {}
     if name := first_non_boolean(circuit, signals, fixed):
@@ -143,8 +145,16 @@ def lower_into(
     plain = not fixed and {"bit", "step"} >= set(kinds.values())
     sources_of = circuit.graph.predecessors
     with collector_paused():
-        for name in _unknown_neurons(circuit, signals, literals):
+        cone = _unknown_neurons(circuit, signals, literals)
+        tables = lookup_tables(circuit, cone, signals) if whole_tables and plain else {}
+        cubes = {cube for table in tables.values() for cube in table.cubes}
+        for name in filterfalse(cubes.__contains__, cone):
             logic.tick()
+            if table := tables.get(name):
+                (literals[name],) = logic.include(
+                    table.program, [literals[x] for x in table.inputs]
+                )
+                continue
             operands = [literals[source] for source in sources_of(name)]
             if plain and len(operands) <= _WIDEST_TEMPLATE:
                 shape = circuit.shape(name)

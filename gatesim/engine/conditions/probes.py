@@ -85,7 +85,8 @@ def read_logic(
     fixed: Mapping[str, Number],
 ) -> dict[Probe, Sum]:
     """For a two-valued circuit, given a literal for each input that is not `fixed`."""
-    literals = lower_into(logic, circuit, literals, [probe.signal for probe in probes], fixed)
+    signals = [probe.signal for probe in probes]
+    literals = lower_into(logic, circuit, literals, signals, fixed, whole_tables=True)
     return {
         probe: Sum(logic, constant=fixed[probe.signal])
         if probe.aspect == "value"

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gatesim.checking.sampling import random_rows
-from gatesim.checking.sweeping import equal_signals
+from gatesim.checking.miters.sampling import random_rows
+from gatesim.checking.miters.sweeping import equal_signals
 from gatesim.engine.boolean.program import Logic, Program, literal_of, translated, variable_of
 from gatesim.model.clock import Clock
 from gatesim.synthesis.mapping.choices import Choices

@@ -11,9 +11,20 @@ from dataclasses import dataclass
 from random import Random
 
 from gatesim.checking.findings import Findings, Search
-from gatesim.checking.sampling import Samples
-from gatesim.checking.windows import equal_nearby
-from gatesim.engine.boolean.program import AND, LOW, Logic, Program, cone_of, cut_out
+from gatesim.checking.miters.sampling import Samples
+from gatesim.checking.miters.windows import equal_nearby
+from gatesim.engine.boolean.program import (
+    AND,
+    LOW,
+    Logic,
+    Program,
+    cone_of,
+    cut_out,
+    is_inverted,
+    literal_of,
+    translated,
+    variable_of,
+)
 from gatesim.engine.rows import first_high
 from gatesim.engine.runners.integers import simulate
 from gatesim.solvers.sat import Answer, ProgramSolver
@@ -21,8 +32,10 @@ from gatesim.solvers.sat import Answer, ProgramSolver
 # The solver's conflicts for one merge in the first pass, and the factors for each later pass and
 # for an output.
 _FIRST_CONFLICTS, _GROWTH, _OUTPUT_SHARE = 1000, 6, 10
-_FAILURES_PER_DOUBT = 20
+_FAILURES_PER_CUT = 20
+"""Every so many failed proofs in a pass, the conflicts for the next are cut down."""
 _NEIGHBOURS, _MOST_NEIGHBOURS = 15, 8192
+"""The rows added beside each witness, and the rows in all at which that stops."""
 
 
 def sweep(program: Program, samples: Samples, findings: Findings) -> Search:
@@ -41,7 +54,7 @@ def equal_signals(
     program: Program, samples: Samples, conflicts: int
 ) -> Generator[float, None, list[int]]:
     """A literal for each variable. Two get the same one, or inverses, only if that is proved."""
-    every = range(0, 2 * (program.first_gate + len(program.gates)), 2)
+    every = list(map(literal_of, range(program.first_gate + len(program.gates))))
     one_pass = _Pass(program.inputs, _Witnesses(program.inputs), conflicts)
     return one_pass.rebuild(Program(program.inputs, program.gates, every), samples)
 
@@ -52,7 +65,7 @@ def _pending_part(program: Program, findings: Findings) -> Program:
     return cut_out(program, cone, outputs)
 
 
-def _junctions(program: Program) -> list[bool]:
+def _cut_points(program: Program) -> list[bool]:
     """For each variable, whether it is more than the inside of a wide AND or a sum of products.
 
     Such insides are most of a netlist and have no partner. They are also seldom high, so that they
@@ -96,21 +109,21 @@ class _Witnesses:
         values = self._values
         if not self.rows:
             return 0
-        if literal >> 1 not in values:
+        if variable_of(literal) not in values:
             cone = cone_of(program, [literal], values)
             leaves = [values[v] if v in values else self.patterns[v - 1] for v in cone.leaves]
             found = simulate(cut_out(program, cone), leaves, self.rows)
             values.update(zip((0, *cone.leaves, *cone.gates), found, strict=True))
-        return values[literal >> 1] ^ ((1 << self.rows) - 1) * (literal & 1)
+        return values[variable_of(literal)] ^ ((1 << self.rows) - 1) * is_inverted(literal)
 
 
 @dataclass(slots=True)
-class _Lookalikes:
+class _Candidates:
     """Signals that agree on the random rows, as a decision tree over the witnesses."""
 
     literal: int
     witness: int = 0
-    branches: tuple[_Lookalikes, _Lookalikes] | None = None
+    branches: tuple[_Candidates, _Candidates] | None = None
 
 
 class _Pass:
@@ -121,37 +134,37 @@ class _Pass:
         self._program = Program(inputs, self.logic.gates, ())  # It grows with the logic.
         self._solver = ProgramSolver(self._program)
         self._witnesses, self._conflicts, self._failures = witnesses, conflicts, 0
-        self._doubts = [0] * (inputs + 1)
+        self._failures_behind = [0] * (inputs + 1)
         """For each variable, the most failed proofs on any path to it."""
         witnesses.forget_values()
 
     def rebuild(self, program: Program, samples: Samples) -> Generator[float, None, list[int]]:
         """Copy the program, and give its outputs."""
-        ones, first, doubts = (1 << samples.size) - 1, program.first_gate, self._doubts
-        junctions = _junctions(program)
-        classes: dict[int, _Lookalikes] = {}
+        ones, first, behind = (1 << samples.size) - 1, program.first_gate, self._failures_behind
+        cut_points = _cut_points(program)
+        classes: dict[int, _Candidates] = {}
         kept: dict[int, int] = {}  # For each variable of the copy, the literal that stands for it.
         new: list[int] = []
         for variable, signature in enumerate(simulate(program, *samples)):
-            literal = 2 * variable
+            literal = literal_of(variable)
             if variable >= first:
                 operation, a, b, c = program.gates[variable - first]
                 a, b, c = new[a >> 1] ^ a & 1, new[b >> 1] ^ b & 1, new[c >> 1] ^ c & 1
                 literal = self.logic.apply(operation, a, b, c)
-                if literal >> 1 == len(doubts):
-                    doubts.append(max(doubts[a >> 1], doubts[b >> 1], doubts[c >> 1]))
+                if literal >> 1 == len(behind):
+                    behind.append(max(behind[a >> 1], behind[b >> 1], behind[c >> 1]))
             if literal >> 1 not in kept:
                 # A signal and its inverse share a class, as whichever is low on the first row.
                 flip = signature & 1
                 equal = literal ^ flip
-                alone = _Lookalikes(equal)
+                alone = _Candidates(equal)
                 tree = classes.setdefault(signature ^ ones if flip else signature, alone)
                 if tree is not alone:
-                    equal = yield from self._find_equal(equal, tree, junctions[variable])
+                    equal = yield from self._find_equal(equal, tree, cut_points[variable])
                     yield 0
-                kept[literal >> 1] = equal ^ flip ^ literal & 1
-            new.append(kept[literal >> 1] ^ literal & 1)
-        return [new[literal >> 1] ^ literal & 1 for literal in program.outputs]
+                kept[literal >> 1] = equal ^ flip ^ is_inverted(literal)
+            new.append(translated(literal, kept))
+        return [translated(literal, new) for literal in program.outputs]
 
     def settle(self, outputs: Sequence[int], findings: Findings) -> Search:
         """Try the outputs that merging has not made low, with more patience than a merge gets."""
@@ -173,12 +186,12 @@ class _Pass:
             yield 0
 
     def _find_equal(
-        self, literal: int, tree: _Lookalikes, junction: bool
+        self, literal: int, tree: _Candidates, is_cut_point: bool
     ) -> Generator[float, None, int]:
         """An earlier literal that is proved equal to this one, or else this one."""
         program, witnesses = self._program, self._witnesses
-        # Only a junction is worth the solver's time; any other gets at most a look nearby.
-        if not junction and (tree.branches or tree.literal == LOW):
+        # Only a cut point is worth the solver's time; any other gets at most a look nearby.
+        if not is_cut_point and (tree.branches or tree.literal == LOW):
             return literal
         value = witnesses.value(program, literal) if tree.branches else 0
         while tree.branches:
@@ -186,20 +199,21 @@ class _Pass:
         other = tree.literal
         if equal_nearby(program, literal, other):
             return other
-        if not junction:
+        if not is_cut_point:
             return literal
         if witnesses.value(program, literal) == witnesses.value(program, other):
             # Whatever lies beyond a pair that was too hard is likely to be harder still.
-            doubt = (1 + self._doubts[literal >> 1]) ** 2 + self._failures // _FAILURES_PER_DOUBT
-            answer = yield from self._can_differ(literal, other, self._conflicts // doubt)
+            behind = self._failures_behind[variable_of(literal)]
+            divisor = (1 + behind) ** 2 + self._failures // _FAILURES_PER_CUT
+            answer = yield from self._can_differ(literal, other, self._conflicts // divisor)
             if answer is None:
-                self._doubts[literal >> 1] += 1
+                self._failures_behind[variable_of(literal)] += 1
                 self._failures += 1
             if not answer:
                 return literal if answer is None else other
         value = witnesses.value(program, literal)
         tree.witness = first_high(value ^ witnesses.value(program, other))
-        old, new = _Lookalikes(other), _Lookalikes(literal)
+        old, new = _Candidates(other), _Candidates(literal)
         tree.branches = (old, new) if value >> tree.witness & 1 else (new, old)
         return literal
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gatesim.checking.findings import Findings, Search
-from gatesim.checking.sampling import Samples
+from gatesim.checking.miters.sampling import Samples
 from gatesim.engine.boolean.program import Program, cone_of, cut_out
 from gatesim.engine.rows import first_high, row_bits
 from gatesim.engine.runners.exhaustive import scan_for_high, seconds_to_run

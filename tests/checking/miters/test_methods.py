@@ -3,11 +3,11 @@ from itertools import combinations, product
 
 import pytest
 
-from gatesim.checking import sweeping
-from gatesim.checking.algebra import rewrite
 from gatesim.checking.findings import Findings
-from gatesim.checking.sampling import Samples
-from gatesim.checking.windows import equal_nearby
+from gatesim.checking.miters import sweeping
+from gatesim.checking.miters.algebra import rewrite
+from gatesim.checking.miters.sampling import Samples
+from gatesim.checking.miters.windows import equal_nearby
 from gatesim.engine.boolean.program import AND, MAJ, MUX, XOR, XOR3, Logic, Program
 from gatesim.engine.conditions.arithmetic import Sum
 from gatesim.engine.rows import counting_patterns

@@ -8,11 +8,11 @@ parity trees are easy too. Other kinds of logic make the polynomial explode, and
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 
 from gatesim.checking.findings import Findings, Search
-from gatesim.engine.boolean.program import operate
+from gatesim.engine.boolean.program import is_inverted, operate, variable_of
 from gatesim.engine.boolean.recovery import recover
 from gatesim.engine.conditions.arithmetic import Sum
 
@@ -21,6 +21,7 @@ Monomial = frozenset[int]
 
 _STEPS_PER_GATE = 40
 _SPARE_STEPS = 5000
+"""Adders take fewer steps than these. A polynomial that takes more is exploding."""
 _MOST_READERS = 500
 
 
@@ -44,9 +45,9 @@ def rewrite(difference: Sum, claim: int, findings: Findings) -> Search:
     polynomial = _Polynomial(difference.width())
     polynomial.add(constant, Monomial())
     for (weight, _), literal in zip(terms, program.outputs, strict=True):
-        polynomial.add(weight * (literal & 1), Monomial())
-        if literal >> 1:
-            polynomial.add(-weight if literal & 1 else weight, Monomial([literal >> 1]))
+        polynomial.add(weight * is_inverted(literal), Monomial())
+        if variable := variable_of(literal):
+            polynomial.add(-weight if is_inverted(literal) else weight, Monomial([variable]))
     steps = _SPARE_STEPS + _STEPS_PER_GATE * len(program.gates)
     for variable, (operation, *operands) in reversed(
         [*enumerate(program.gates, program.first_gate)]
@@ -68,12 +69,11 @@ def rewrite(difference: Sum, claim: int, findings: Findings) -> Search:
         findings.prove(claim)
 
 
-def _gate_polynomial(operation: int, operands: Iterable[int]) -> list[tuple[int, Monomial]]:
-    a, b, c = operands
-    variables = a >> 1, b >> 1, c >> 1
+def _gate_polynomial(operation: int, operands: Sequence[int]) -> list[tuple[int, Monomial]]:
+    variables = list(map(variable_of, operands))
     products = [
         (coefficient, Monomial(v for place, v in enumerate(variables) if subset >> place & 1))
-        for subset, coefficient in enumerate(_coefficients(operation, a & 1, b & 1, c & 1))
+        for subset, coefficient in enumerate(_coefficients(operation, *map(is_inverted, operands)))
         if coefficient
     ]
     return [(coefficient, product) for coefficient, product in products if 0 not in product]
