@@ -71,7 +71,8 @@ def _gaps(count: int, start: str, between: str, end: str) -> list[str]:
 
 def _text(names: Sequence[str], inputs: int, widths: Sequence[int]) -> Frame:
     """Where a heading has spaces in it, as `not p` has, the columns stand further apart."""
-    between = "   " if any(" " in name.strip() for name in names) else " "
+    crowded = names[1:] if inputs == 1 else names  # The bar sets a lone input apart.
+    between = "   " if any(" " in name.strip() for name in crowded) else " "
     gaps = _gaps(len(names), "", between, "\n")
     if 0 < inputs < len(names):
         gaps[inputs] = " | "
