@@ -8,26 +8,18 @@ from typing import Any
 
 import click
 
+from gatesim.cli.options import Reading
 from gatesim.cli.output import BAD_INPUT, INTERRUPTED, note
 from gatesim.formats.files import recording_reads
 from gatesim.model.errors import CircuitError, Note, suggestion
 
-COMMANDS = (
-    "table",
-    "draw",
-    "watch",
-    "run",
-    "check",
-    "robust",
-    "info",
-    "formula",
-    "kmap",
-    "train",
-    "plot",
-    "synth",
-    "convert",
-    "examples",
-)
+_GROUPS = {
+    "Everyday": ("table", "draw", "run", "watch", "examples"),
+    "What a circuit computes": ("formula", "kmap", "info", "plot"),
+    "Proofs": ("check", "robust"),
+    "Making circuits": ("train", "synth", "convert"),
+}
+COMMANDS = tuple(name for group in _GROUPS.values() for name in group)
 
 
 class _Commands(click.Group):
@@ -41,8 +33,14 @@ class _Commands(click.Group):
             if not ctx.resilient_parsing and (fix := suggestion(cmd_name, COMMANDS)):
                 ctx.fail(f"There is no command `{cmd_name}`. {fix}")
             return None
-        command: click.Command = import_module(f"gatesim.cli.{cmd_name}").command
-        return command
+        return _command(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in _GROUPS.items():
+            rows = [(name.ljust(width), _command(name).get_short_help_str(80)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -72,6 +70,13 @@ class _Commands(click.Group):
         sys.exit(BAD_INPUT)
 
 
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f"gatesim.cli.{name}").command
+    # In the help, a command's own options come before those for reading a circuit.
+    command.params.sort(key=lambda param: param.name in Reading.__annotations__)
+    return command
+
+
 def _refuse_repeats(ctx: click.Context, words: list[str]) -> None:
     """Of an option that takes one value and is given two, click would keep the last in silence."""
     _, _, given = ctx.command.make_parser(ctx).parse_args(list(words))
@@ -86,11 +91,13 @@ def _refuse_repeats(ctx: click.Context, words: list[str]) -> None:
 def cli() -> None:
     """Exact truth tables, diagrams, proofs, training and synthesis for perceptron circuits.
 
-    A CIRCUIT is a YAML file, a netlist, a bundled name, or - for YAML on standard input.
+    A CIRCUIT is a YAML file, a netlist, an ONNX network, a bundled name, or - for YAML on standard
+    input. `-e FORMULA` can take its place.
 
     \b
     Examples:
       gatesim table xor
       gatesim draw xor
+      gatesim formula -e "A'B + AB"
       gatesim examples xor > mine.yaml
     """
