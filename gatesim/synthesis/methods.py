@@ -241,14 +241,18 @@ class _Contest:
         return [first, *(design for design in others if design.wires() <= most)][:_RIVALS]
 
     def _map_all(self, designs: Sequence[Network], progress: Progress) -> None:
-        """Rival designs get a few steps each. Then the best so far is mapped afresh, if small."""
-        part = 1 / (len(designs) + (designs[0].wires() <= _FEW_WIRES))
+        """Rival designs get a few steps each. Then a small winner is mapped afresh."""
+        is_small = designs[0].wires() <= _FEW_WIRES
+        part = 1 / (len(designs) + is_small)
         for done, design in enumerate(designs):
             steps = _HEAT if len(designs) > 1 else None
             self._map(design, share(progress, done * part, (done + 1) * part), steps)
-        best = self.best()
-        if designs[0].wires() <= _FEW_WIRES and not best.reference:
-            self._map(best.network, share(progress, 1 - part, 1), limits=best.limits)
+        again, progress = is_small, share(progress, 1 - part, 1)
+        while again and not (best := self.best()).reference:
+            self._map(best.network, progress, limits=best.limits)
+            # Each time balances the graph once more, which is worth repeating while depth is short.
+            depth, progress = self.best().network.depth(), unreported
+            again = max(self._job.depth, 2) < depth < best.network.depth()
 
     def _map(
         self,

@@ -142,6 +142,8 @@ def _searched(request: _Request) -> Synthesis:
         if own and own.depth <= request.max_depth:
             warnings.warn(Note("time ran out, so the source's neurons are kept"), stacklevel=1)
             return _as_it_was(own, spec)
+        if own:
+            return replace(_depth_missed(request.max_depth, own.depth), timed_out=True)
         what = "single neuron" if request.single else "circuit within the bounds"
         return Synthesis(
             "undecided", reason=f"no {what} was found in the time given", timed_out=True
@@ -168,7 +170,7 @@ def _finished(request: _Request, job: Job, found: Found) -> Synthesis:
     if own and own.depth <= max(depth if request.shallow else 0, request.depth):
         return _as_it_was(own, spec)
     if depth > request.max_depth:
-        return _too_deep(job, int(request.max_depth), depth)
+        return _too_deep(job, request.max_depth, depth)
     reference = spec
     if found.reference and len(inputs) > INTEGER_INPUTS:
         reference = as_circuit(found.reference, inputs, job.spec, Bounds())
@@ -190,6 +192,8 @@ def _own_neurons(request: _Request) -> Circuit | None:
     """The source with its weights made whole, if it is two-valued and meets the request so."""
     spec = request.spec
     if not all(map(spec.levels, spec.graph)) or (request.single and spec.depth > 1):
+        return None
+    if any(degree > request.bounds.fanin for _, degree in spec.graph.in_degree):
         return None
     own = quantised(spec, math.inf, None)
     return own if all(request.bounds.allow(n.weights.values()) for n in own.neurons()) else None
@@ -228,14 +232,18 @@ def _with_same_structure(request: _Request) -> Synthesis:
     return _as_it_was(circuit, hard)
 
 
-def _too_deep(job: Job, max_depth: int, least: int) -> Synthesis:
+def _too_deep(job: Job, max_depth: float, least: int) -> Synthesis:
     """Only a depth of 1 can be proved out of reach."""
-    found = f"the least depth found is {least}"
     if max_depth == 1:
         with suppress(OutOfTime):
             if isinstance(refusal := _alone(replace(job, progress=unreported)), Synthesis):
-                return replace(refusal, reason=f"{found}, and {refusal.reason}", least_depth=least)
-    reason = f"no circuit of depth {max_depth} was found; {found}"
+                reason = f"the least depth found is {least}, and {refusal.reason}"
+                return replace(refusal, reason=reason, least_depth=least)
+    return _depth_missed(max_depth, least)
+
+
+def _depth_missed(max_depth: float, least: int) -> Synthesis:
+    reason = f"no circuit of depth {max_depth} was found; the least depth found is {least}"
     return Synthesis("undecided", reason=reason, least_depth=least)
 
 
