@@ -33,8 +33,9 @@ _RARE = 0.2  # An equation of many inputs holds on a smaller share of the rows t
 _MOST_PARTIAL_SUMS = 10_000
 _MANY_READERS = 4
 _WIDER_THAN_CUTS = 9
-_MOST_VISITED_GATES = 100_000
-_MOST_OVERGROWN = 2  # Diagrams that outgrow their limit, which takes each about a second.
+# In gates visited: about a second, which is also what it takes a diagram to outgrow its limit.
+_MOST_WORK = 200_000
+_DIAGRAM_WORK = 30  # For each gate.
 
 
 class Comparison(NamedTuple):
@@ -49,28 +50,27 @@ def comparisons_in(graph: Program, bounds: Bounds, clock: Clock) -> Iterator[Com
     """The outputs and the much-read gates that compare a wide sum of the inputs with a number."""
     readers = Counter(variable_of(x) for _, *operands in graph.gates for x in operands)
     busy = [variable for variable, count in readers.most_common() if count >= _MANY_READERS]
-    visited = overgrown = 0
-    for variable in dict.fromkeys([*map(variable_of, graph.outputs), *busy]):
+    work = 0
+    for variable in dict.fromkeys([*busy, *map(variable_of, graph.outputs)]):
         clock.tick()
-        literal = literal_of(variable)
-        cone = cone_of(graph, [literal])
-        visited += len(cone.gates)
+        cone = cone_of(graph, [literal_of(variable)])
+        work += len(cone.gates)
         if _WIDER_THAN_CUTS <= len(cone.leaves) <= min(bounds.fanin, MOST_INPUTS):
-            program, leaves = cut_out(graph, cone, [literal]), [0, *cone.leaves]
+            program, leaves = cut_out(graph, cone, [literal_of(variable)]), [0, *cone.leaves]
             binate, share = _sampled(program)
+            is_rare, inverted = min(share, 1 - share) < _RARE, share > 0.5
+            work += _DIAGRAM_WORK * len(cone.gates) * (is_rare or not binate)
+            rare = replace(program, outputs=[inverted_if(program.outputs[0], inverted)])
             try:
                 if not binate and (neuron := _inequality(program, clock)):
-                    yield Comparison(literal, neuron.renumbered(leaves), False)
-                elif min(share, 1 - share) < _RARE:
-                    inverted = share > 0.5
-                    rare = replace(program, outputs=[inverted_if(program.outputs[0], inverted)])
-                    if neuron := _equation(rare, clock):
-                        yield Comparison(
-                            literal_of(variable, inverted), neuron.renumbered(leaves), True
-                        )
+                    yield Comparison(literal_of(variable), neuron.renumbered(leaves), False)
+                elif is_rare and (neuron := _equation(rare, clock)):
+                    yield Comparison(
+                        literal_of(variable, inverted), neuron.renumbered(leaves), True
+                    )
             except TooLarge:
-                overgrown += 1
-        if visited > _MOST_VISITED_GATES or overgrown == _MOST_OVERGROWN:
+                work += _MOST_WORK // 2
+        if work >= _MOST_WORK:
             return
 
 
