@@ -19,6 +19,7 @@ from gatesim.checking.check import check
 from gatesim.engine.boolean.program import LOW, Program, cone_of, cut_out, variable_of
 from gatesim.engine.rows import packed, unpacked
 from gatesim.engine.runners.integers import simulate_outputs
+from gatesim.minimization.cubes import set_bits
 from gatesim.model.builder import Builder
 from gatesim.model.clock import Clock
 from gatesim.model.neuron import Neuron
@@ -106,11 +107,12 @@ class _Lifting:
         self._patterns = [rng.getrandbits(_SAMPLES) for _ in range(program.inputs)]
         self._samples = simulate_outputs(program, self._patterns, _SAMPLES)
         self._probed = cache(self._probe)
+        self._values = cache(lambda term: unpacked(self._pattern(term), _SAMPLES).astype(np.int64))
 
     def extended(self, word: Word, candidates: Sequence[int]) -> Word | None:
         """The word with a candidate as its next digit, if any is; by choice with no products."""
         place = len(word.outputs)
-        carry = self._digit(word.weights, place) if candidates else LOW
+        carry = self._carry(word.weights, place) if candidates else LOW
         for degree, output in product((1, 2), candidates):
             if degree == 2 and self._supports[output].bit_count() > _MOST_MULTIPLIED_INPUTS:
                 continue
@@ -128,20 +130,22 @@ class _Lifting:
     def _pattern(self, term: Term) -> int:
         return reduce(and_, map(self._patterns.__getitem__, term), (1 << _SAMPLES) - 1)
 
-    def _digit(self, weights: Mapping[Term, int], place: int) -> int:
-        """A binary digit of the sum, on the random rows."""
-        terms = np.array([unpacked(self._pattern(term), _SAMPLES) for term in weights], np.int64)
+    def _carry(self, weights: Mapping[Term, int], place: int) -> int:
+        """The carry into a place that is above all of the weights, on the random rows."""
+        columns = np.zeros((place, _SAMPLES), np.int64)
+        for term, weight in weights.items():
+            values = self._values(term)
+            for lower in set_bits(weight):
+                columns[lower] += values
         carry = np.zeros(_SAMPLES, np.int64)
-        for lower in range(place):
-            carry = (carry + np.array([w >> lower & 1 for w in weights.values()]) @ terms) // 2
+        for column in columns:
+            carry = (carry + column) // 2
         return packed(carry % 2 > 0)
 
     def _probe(self, output: int, degree: int) -> list[tuple[Term, bool]]:
         """The output on each row where just the inputs of one term are high, short terms first."""
         support, shown = self._supports[output], [self._program.outputs[output]]
-        positions = [
-            position for position in range(support.bit_length()) if support >> position & 1
-        ]
+        positions = [*set_bits(support)]
         terms = [term for size in range(degree + 1) for term in combinations(positions, size)]
         patterns = [0] * self._program.inputs
         for row, term in enumerate(terms):
