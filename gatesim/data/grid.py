@@ -15,7 +15,7 @@ from gatesim.data.cells import EMPTY, has_decimal_comma
 from gatesim.data.layout import ALIGNED, Layout
 from gatesim.engine.numeric.signals import Array
 
-_PLAIN_NUMBER = re.compile(r"[-+]?(?!0\d)(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"[-+]?(?!0\d)(\d++[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _SMALL_INTEGER = re.compile(r"-?\d{1,4}")
 _TYPED_ROWS = 20
 

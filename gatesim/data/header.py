@@ -7,6 +7,7 @@ from dataclasses import replace
 from gatesim.data.cells import folded
 from gatesim.data.columns import Column
 from gatesim.data.sheet import Sheet
+from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing, suggestion
 
@@ -16,20 +17,21 @@ _ROW_LABELS = ("id", "no", "#", "row", "index")
 
 
 class Header:
+    """`columns` are the signals from left to right. With no header line, they have no names."""
+
     def __init__(self, sheet: Sheet, circuit: Circuit | None = None, of_bits: bool = False) -> None:
         """A column that is named for a bus of `circuit` takes the names of its bits."""
         self.sheet, self.is_named = sheet, sheet.layout.header is not None
-        plain = [
-            Column(sheet, position, sheet.layout.name(position)) for position in sheet.layout.used
-        ]
+        layout = sheet.layout
+        plain = [Column(sheet, position, layout.name(position)) for position in layout.used]
         self.row_label = plain[0] if self.is_named and _is_row_label(plain[0]) else None
-        self.columns = [
-            signal
-            for column in plain
-            for signal in (
-                [column] if column is self.row_label else _signals(column, circuit, of_bits)
-            )
-        ]
+        self.columns: list[Column] = []
+        for column in plain:
+            is_label = column is self.row_label
+            self.columns += [column] if is_label else _signals(column, circuit, of_bits)
+            if len(self.columns) > min(limits.NODES, limits.FILE_BYTES // len(sheet)):
+                message = "with a column for each bit of its buses, the table would be too large"
+                raise CircuitError(message, sheet.at, "Check the widths in the header.")
         self._by_name: dict[str, list[Column]] = {}
         for column in self.columns if self.is_named else ():
             self._by_name.setdefault(folded(column.name), []).append(column)
@@ -54,14 +56,13 @@ class Header:
         if found := self.find(word):
             return [found[-1 if last else 0]]
         layout = self.sheet.layout
+        if word.isdecimal():
+            return [
+                column for column in self.columns if word == str(layout.number(column.position))
+            ]
+        buses = (column for column in self.columns if column.bus)
         return [
-            column
-            for column in self.columns
-            if (
-                column.bus
-                and folded(word) in map(folded, (column.bus, layout.name(column.position)))
-            )
-            or (word.isdecimal() and word == str(layout.number(column.position)))
+            c for c in buses if folded(word) in (folded(c.bus), folded(layout.name(c.position)))
         ]
 
     def _range(self, word: str) -> list[Column]:
@@ -140,9 +141,8 @@ def renamed(columns: Iterable[Column], names: Iterable[str]) -> list[Column]:
 
 def _is_row_label(column: Column) -> bool:
     """pandas and R leave their row labels unnamed."""
-    return not column.name or (
-        folded(column.name).rstrip(".") in _ROW_LABELS and not column.is_bits
-    )
+    is_called_so = folded(column.name).rstrip(".") in _ROW_LABELS
+    return not column.name or (is_called_so and not column.is_bits)
 
 
 def _signals(column: Column, circuit: Circuit | None, of_bits: bool) -> Iterator[Column]:

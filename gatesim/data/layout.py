@@ -15,8 +15,16 @@ ALIGNED = " "
 """The separator that stands for any run of spaces and tabs."""
 
 _SAMPLE_LINES = 200
-_RULE = re.compile(r"```\w*|[-=~+:|_ ]*|(?=[-=~+:|_\s,;]*$).*(--|==|~~).*")
-_SPACED_DIGITS = re.compile(r"(?<![\w.])(\d+|[-TF]) +(-?\d+|[-TF])(?![\w.])")
+_RULE = re.compile(
+    r"""
+    [-=~+:|_\ ]*                                # ----+--, or nothing at all
+    | (?=[-=~+:|_\s,;]*$) .* (--|==|~~) .*      # ---,--- has separators, but is not the row -,-
+    | ```\w*                                    # A Markdown fence
+    """,
+    re.VERBOSE,
+)
+_ALIGNED_COMMENT = re.compile(r"^\s*#(?!N/A|\S+[!?](?:\s|$))|\s#(?:\s|$)")  # Not #DIV/0!.
+_SPACED_VALUES = re.compile(r"(?<![\w.])(\d+|[-TF]) +(-?\d+|[-TF])(?![\w.])")
 
 
 class Row(NamedTuple):
@@ -59,7 +67,9 @@ def find_layout(
     if separator == ALIGNED:
         width = _usual(len(row.cells) for row in rows)
         rows = [_with_spaced_names(row, lines[row.line - 1], width) for row in rows]
-    header, sample = _Top(rows, lines, name).header_and_data(names, of_bits)
+    header, sample = _FirstRows(rows, lines, name).header_and_data(names, of_bits)
+    if separator == ALIGNED and not header:
+        header = _header_in_comment(sample, lines)
     if not sample:
         raise CircuitError(f"{name} has a header and no rows")
     width = len(header.cells) if header else _usual(len(row.cells) for row in sample)
@@ -76,25 +86,35 @@ def split_rows(lines: Iterable[str], separator: str, name: str, first: int = 1) 
         skipinitialspace=True,
         escapechar="\\" if separator == "|" else None,  # As in Markdown.
     )
-    line = first
+    line, fix = first, "Close each quotation mark, or remove it."
     try:
         for cells in reader:
             start, line = line, first + reader.line_num
             # A quoted cell may hold a line break, but not enough separators to hide a row.
             if line > start + 1 and "".join(cells).count(separator) >= len(cells) - 1:
-                line = start
-                raise csv.Error
+                at = Place(Source(name), start)
+                raise CircuitError("a quotation mark in this row is never closed", at, fix)
             if any(cells := [cell.strip() for cell in cells]):
                 yield Row(start, cells)
     except csv.Error:
-        message = "a quotation mark in this row is never closed"
-        raise CircuitError(message, Place(Source(name), line), "Close it, or remove it.") from None
+        message = f"a cell has more than {csv.field_size_limit():,} characters, which is the limit"
+        raise CircuitError(message, Place(Source(name), line), fix) from None
 
 
 def _with_spaced_names(row: Row, line: str, width: int) -> Row:
     """A name may hold single spaces if the names stand two or more spaces apart."""
     cells = re.split(r"\s{2,}|\t", line.replace("|", "  |  ").strip())
     return Row(row.line, cells) if len(cells) == width < len(row.cells) else row
+
+
+def _header_in_comment(rows: Sequence[Row], lines: Sequence[str]) -> Row | None:
+    """`#  a  b  y` is a header if it stands over rows that are numbered in its first column."""
+    above = [Row(n, line.split()) for n, line in enumerate(lines[: rows[0].line - 1], 1)]
+    is_numbered = [row.cells[0] for row in rows[:3]] in (["0", "1", "2"], ["1", "2", "3"])
+    fitting = (
+        row for row in above if row.cells[:1] == ["#"] and len(row.cells) == len(rows[0].cells)
+    )
+    return next(fitting, None) if is_numbered else None
 
 
 def is_row(line: str, separator: str) -> bool:
@@ -105,7 +125,7 @@ def is_row(line: str, separator: str) -> bool:
 def _content(line: str, separator: str) -> str:
     """The line as `csv` should see it, which is nothing for a comment or a rule."""
     if separator == ALIGNED:
-        line = " ".join(re.split(r"^\s*#|\s#(?:\s|$)", line)[0].replace("|", " | ").split())
+        line = " ".join(_ALIGNED_COMMENT.split(line)[0].replace("|", " | ").split())
     elif line.lstrip().startswith("#") and _is_comment(line.strip(), separator):
         return ""
     return "" if _RULE.fullmatch(line) and not _is_free_row(line) else line
@@ -134,9 +154,13 @@ def _separator(lines: Sequence[str], wanted: Collection[str]) -> str:
         counts = {line.count(separator) for line in lines if separator in line}
         padded = separator == "\t" and any("|" in line for line in body)
         padded |= len(counts) > 1 and any("\t\t" in line for line in lines)
-        if separator in ";," or not (padded or any(map(_SPACED_DIGITS.search, body))):
+        if separator in ";," or not (padded or any(map(_SPACED_VALUES.search, body))):
             return separator
     return ALIGNED
+
+
+def _is_word(cell: str) -> bool:
+    return not (is_value(cell) or MISSING.fullmatch(cell))
 
 
 def _usual(counts: Iterable[int]) -> int:
@@ -144,7 +168,7 @@ def _usual(counts: Iterable[int]) -> int:
     return max((times, count) for count, times in Counter(counts).items())[1]
 
 
-class _Top:
+class _FirstRows:
     """The first rows of a file, judged by how they differ from the rows further down."""
 
     def __init__(self, rows: Sequence[Row], lines: Sequence[str], name: str) -> None:
@@ -165,33 +189,37 @@ class _Top:
             elif len(row.filled) >= self.width and not self._is_title(row):
                 break
         if headers := [index for index in headers if not self._is_title(rows[index])]:
-            best = min(headers, key=lambda index: self._unlikeliness(rows[index]))
+            best = min(headers, key=lambda index: self._misfit(rows[index]))
             return rows[best], rows[best + 1 :]
-        first = next((i for i, row in enumerate(rows) if not self._is_title(row)), 0)
+        # With no header, `Bob,,` is a row if the others start with words too.
+        first = 0
+        while first < len(rows) - 1 and self._is_title(rows[first]):
+            if len(rows[first].cells) > 1 and 0 not in self.numeric:
+                break
+            first += 1
         return None, rows[first:]
 
     def _is_title(self, row: Row) -> bool:
         """A few words with no value; or scikit-learn's counts of rows and inputs, then classes."""
-        count, inputs, *classes = [*row.filled, "", ""][: max(2, len(row.filled))]
-        if count.isdigit() and inputs == str(self.width - 1) and len(classes) > 1:
-            return all(not is_value(cell) and not MISSING.fullmatch(cell) for cell in classes)
-        short = 2 * len(row.filled) <= self.width and (len(row.cells) == 1 or row.cells[0] != "")
-        return short and not any(is_value(c) or MISSING.fullmatch(c) for c in row.filled)
+        cells = row.filled
+        if len(cells) > 3 and cells[0].isdigit() and cells[1] == str(self.width - 1):
+            return all(map(_is_word, cells[2:]))
+        return 2 * len(cells) <= self.width and row.cells[0] != "" and all(map(_is_word, cells))
 
     def _is_names(self, row: Row, below: Sequence[Row], of_bits: bool) -> bool:
         """Whether the row has words where the rows below have numbers."""
         cells = {i: c for i, c in enumerate(row.cells) if i in self.numeric and c not in EMPTY}
         numbers = [cell for cell in cells.values() if NUMERIC.fullmatch(cell)]
-        words = [c for c in cells.values() if not (is_value(c) or MISSING.fullmatch(c))]
-        if not self.numeric or len(words) > len(numbers):
+        words = list(filter(_is_word, cells.values()))
+        # `x`, `T` and `F` may be names, unless the rows below use them too.
+        used_below = {cell for other in below for cell in other.cells}
+        bits = [cell for cell in cells.values() if is_bit(cell) and cell in used_below]
+        if not self.numeric or (len(words) > len(numbers) and len(words) >= len(bits)):
             return True
         if not below or len(set(row.filled)) < len(row.filled):
             return False
-        if not numbers:  # `x`, `t` and `f` are names, unless the rows below use them too.
-            known = {cell for other in below for cell in other.cells}
-            return bool(cells) and all(
-                c.isalpha() and is_bit(c) and c not in known for c in row.filled
-            )
+        if not numbers:
+            return not bits and all(cell.isalpha() and is_bit(cell) for cell in row.filled)
         body = [cell for other in self.body for cell in other.filled]
         if of_bits and all(map(is_bit, body)) and sum(not is_bit(c) for c in numbers) > 1:
             return True  # Signals may have numbers for names.
@@ -215,8 +243,8 @@ class _Top:
             "Put a header of words in its place, or above it.",
         )
 
-    def _unlikeliness(self, row: Row) -> tuple[int, bool, bool]:
+    def _misfit(self, row: Row) -> tuple[int, bool, bool]:
         """A header has a name for each column. A rule may follow it, and a blank line a title."""
         following = "".join(self.lines[row.line : row.line + 1]).strip(" ,;\t")
-        misfit = abs(len(row.filled) - self.width) + len(row.filled) - len(set(row.filled))
-        return misfit, not following, not _RULE.fullmatch(following)
+        off_by = abs(len(row.filled) - self.width) + len(row.filled) - len(set(row.filled))
+        return off_by, not following, not _RULE.fullmatch(following)

@@ -127,10 +127,11 @@ def _by_contents(
 
 def _before_divider(header: Header, columns: list[Column]) -> list[Column]:
     layout = header.sheet.layout
+    used = set(layout.used)
     gaps = [
         count
         for count in range(1, len(columns))
-        if not set(range(columns[count - 1].position, columns[count].position)) <= set(layout.used)
+        if not used.issuperset(range(columns[count - 1].position, columns[count].position))
     ]
     if layout.separator == "|" and layout.width == 2:  # The one bar is the separator too.
         gaps = [sum(column.position == 0 for column in columns)]

@@ -102,6 +102,7 @@ class Sheet:
         if skipped := {i for i in odd if not is_row(lines[i], layout.separator)}:
             self.row_lines = [first_line + i for i in range(len(lines)) if i not in skipped]
             lines = [lines[line - first_line] for line in self.row_lines]
+        self._split_rows: dict[int, Row] = {}
         self._grid: Grid | None = None
         try:
             self._grid = Grid(lines, layout)
@@ -136,9 +137,10 @@ class Sheet:
         """One cell, without the cost of splitting every row."""
         if not self._grid:
             return self._rows[row].cells[position]
-        return next(self._split([self.lines[self.row_lines[row] - self.first_line]])).cells[
-            position
-        ]
+        if row not in self._split_rows:
+            line = self.lines[self.row_lines[row] - self.first_line]
+            self._split_rows[row] = next(self._split([line]))
+        return self._split_rows[row].cells[position]
 
     @cached_property
     def is_short(self) -> bool:
@@ -166,16 +168,16 @@ class Sheet:
 
     @cached_property
     def _rows(self) -> list[Row]:
-        rows, width = list(self._split(self.lines)), len(self.layout.used)
+        rows, used = list(self._split(self.lines)), set(self.layout.used)
         for row in rows:
-            if not len(row.cells) == width == self.layout.width:
-                self._check_width(row)
+            if not len(row.cells) == len(used) == self.layout.width:
+                self._check_width(row, used)
         return rows
 
-    def _check_width(self, row: Row) -> None:
-        used, cells = self.layout.used, row.cells
+    def _check_width(self, row: Row, used: set[int]) -> None:
+        cells = row.cells
         stray = [i for i, cell in enumerate(cells) if cell not in EMPTY and i not in used]
-        if stray or len(cells) <= used[-1]:
+        if stray or len(cells) <= self.layout.used[-1]:
             fix = None
             if stray and self.layout.separator == ",":
                 fix = "A comma ends a cell. Write numbers with a point, and put text in quotes."

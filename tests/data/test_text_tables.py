@@ -37,6 +37,7 @@ def table(command):
         "A1 A0|Y / 0 0|0 / # A comment, with a comma / 0 1|1 /  / 1 -|1",
         "|A1|A0||Y| / |-|-|-|-| / |F|F||F| / |F|T||T| / |T|-||T|",
         "+----+----+---+ / | A1 | A0 | Y | / +====+====+===+ / |0|0|0| / +--+ / |-|1|1| / |1|-|1|",
+        "#  A1 A0 Y / 1  0  0  0 / 2  0  1  1 / 3  1  -  1",
         "The or gate /  / A1 A0 Y / 0 0 0 / - 1 1 / 1 - 1",
         "The or gate / A1 A0 Y / - - - / 0 0 0 / - 1 1 / 1 - 1",
         'A1,A0,Y / 0,0,0 / # "so far, so good / 0,1,1 / #next / 1,-,1',
@@ -134,3 +135,16 @@ def test_random_tables_read_back(command, seed):
 def test_bad_json(table, text, message):
     with pytest.raises(CircuitError, match=message):
         load_spec(table(text, "t.json"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0" * 200_000 + " 1", "a cell has more than 131,072 characters"),
+        ("a[9999..0] y" + " / 5 1" * 30_000, "the table would be too large"),
+    ],
+    ids=["cell", "bus"],
+)
+def test_limits(table, text, message):
+    with pytest.raises(CircuitError, match=message):
+        load_spec(table(text))

@@ -245,7 +245,8 @@ def _on_one_scale(scores: Sequence[Sum]) -> Sequence[Sum]:
 
 
 def _neuron(total: Sum, layer: Layer, names: dict[int, str]) -> Neuron:
-    scaled = {weight: simplest(total.scale * weight) for weight in set(total.weights.values())}
+    above, below = total.scale.as_integer_ratio()
+    scaled = {w: simplest(Fraction(above * w, below)) for w in set(total.weights.values())}
     weights = {names[signal]: scaled[weight] for signal, weight in total.weights.items()}
     return Neuron("", weights, simplest(total.offset), layer.activation, layer.fire_on_tie)
 

@@ -59,11 +59,16 @@ class _Graph:
         self.graph, self.argmax = model.graph, argmax
         versions = [o.version for o in model.opset_import if o.domain in ("", "ai.onnx")]
         self.constants = Constants(path, max(versions, default=1))
+        self.sums_made = 0
         self.stored = {tensor.name: tensor for tensor in model.graph.initializer}
         self.readers: dict[str, list[onnx.NodeProto]] = {}
         for node in model.graph.node:
             for name in node.input:
                 self.readers.setdefault(name, []).append(node)
+        self._merge_clips()
+        limits.check_size(
+            0, sum(math.prod(t.dims) for t in self.stored.values() if len(t.dims) > 1)
+        )
         given = {i.name: _shape(i) for i in model.graph.input if i.name not in self.stored}
         self.batch = next((shape[0] for shape in given.values() if len(shape) > 1), 1)
         shapes = {name: [1, *s[1:]] if len(s) > 1 else s for name, s in given.items()}
@@ -143,20 +148,29 @@ class _Graph:
             what = "constants alone" if is_fixed else "a value that depends on the inputs"
             raise CircuitError(f"it is applied to {what}", fix=_WHAT_IS_READ)
         attributes = {attribute.name: _value(attribute) for attribute in node.attribute}
-        # A QuantizeLinear of few bits is written as one of 8 bits, and then a Clip.
-        if name == "QuantizeLinear" and (clip := self._only_reader(node, "Clip")):
-            attributes["clip"] = [self._constant(bound).item() for bound in clip.input[1:]]
-            clip.op_type = "Identity"
-            del clip.input[1:]
         result = (OPERATORS | QUANTISERS)[name](Call(name, attributes, self.network), *inputs)
         if not isinstance(result, Classes):
-            self.constants.reserve(result.shape)
+            self._count(result)
         return [result]
 
-    def _constant(self, name: str) -> Any:
-        for node in self._nodes_for(name):
-            self._run(node)
-        return self._tensor(name)
+    def _count(self, tensor: Array) -> None:
+        """Stop a graph whose values grow past all that a circuit could hold."""
+        if is_constant(tensor):
+            self.constants.reserve(tensor.shape)
+            return
+        self.sums_made += tensor.size
+        limits.check_size(self.sums_made)
+        parts = (n for s in tensor.flat for x in (s.scale, s.offset) for n in x.as_integer_ratio())
+        if max(map(abs, parts), default=0) >= 10**limits.DIGITS:
+            raise CircuitError(f"it gives a number of more than {limits.DIGITS} digits")
+
+    def _merge_clips(self) -> None:
+        """A QuantizeLinear of few bits is written as one of 8 bits, and then a Clip."""
+        for node in self.graph.node:
+            if node.op_type == "QuantizeLinear" and (clip := self._only_reader(node, "Clip")):
+                x, scale, zero = [*node.input, ""][:3]
+                clip.op_type, clip.input[:] = node.op_type, [x, scale, zero, *clip.input[1:]]
+                clip.attribute.extend(node.attribute)
 
     def _only_reader(self, node: onnx.NodeProto, operator: str) -> onnx.NodeProto | None:
         readers = self.readers.get(node.output[0], [])

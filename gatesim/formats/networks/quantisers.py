@@ -43,13 +43,15 @@ def _quant(call: Call, x: Array, scale: Array, zero: Array, width: Array) -> Arr
     return _dequantised(_levels(call, x, scale, zero, low, high, rounding), scale, zero)
 
 
-def _quantize_linear(call: Call, x: Array, scale: Array, zero: Array | None = None) -> Array:
+def _quantize_linear(
+    call: Call, x: Array, scale: Array, zero: Array | None = None, *clip: Array
+) -> Array:
     """It rounds before it adds the zero point. `clip` has the bounds of a Clip that follows."""
     zero = np.zeros((), np.uint8) if zero is None else zero
     if zero.dtype.kind not in "iu" or zero.itemsize > 4 or call.attributes.get("output_dtype"):
         raise CircuitError("only its types of 8 to 32 bits are supported")
     whole = np.iinfo(zero.dtype)
-    low, high = call.attributes.get("clip", (whole.min, whole.max))
+    low, high = [bound.item() for bound in clip] or (whole.min, whole.max)
     scale, zero = (
         along(call.attributes.get("axis", 1), each_channel, x) for each_channel in (scale, zero)
     )

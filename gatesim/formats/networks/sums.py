@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +16,7 @@ import numpy as np
 
 from gatesim.engine.numeric.signals import Array
 from gatesim.model import limits
+from gatesim.model.errors import CircuitError
 from gatesim.model.numbers import Number, as_integers, exact, simplest
 
 Bound = Number | float
@@ -102,7 +104,10 @@ def product(sums: Sequence[Sum], matrix: Array) -> list[Sum]:
     )
     limits.check_size(matrix.shape[1], len(terms) * matrix.shape[1])
     distinct, places = np.unique(matrix, return_inverse=True)
-    wholes, denominator = as_integers(map(exact, distinct.tolist()))
+    if not np.isfinite(distinct).all():
+        raise CircuitError("one of its weights is not a finite number")
+    # This is `exact`, but several times quicker.
+    wholes, denominator = as_integers(map(Decimal, map(repr, distinct.tolist())))  # type: ignore[arg-type]
     whole = np.array(wholes, object)[places].reshape(matrix.shape)
     scales, scale_denominator = as_integers(s.scale for s in sums)
     offsets, offset_denominator = as_integers(s.offset for s in sums)
