@@ -149,7 +149,7 @@ def test_labels_that_differ_only_in_case_get_a_note(read):
         ("n/a,cat\n2,dog\n3,cat\n", "d.csv:1:1: column 1: `n/a` is not a number"),
         ("0,1,NA\n1,0,1\n1,1,0\n", "d.csv:1:5: column 3: `NA` is not a number"),
         ("0,1,oops\n0,0,1\n1,1,0\n", "d.csv:1:5: column 3: `oops` is not a number"),
-        ("TRUE,FALSE,oops\nTRUE,TRUE,TRUE\nFALSE,TRUE,FALSE\n", "d.csv:1:12: column 3"),
+        ("oops,FALSE,TRUE\nTRUE,TRUE,TRUE\nFALSE,TRUE,FALSE\n", "d.csv:1:1: column 1"),
         ("cat,,\ndog,1,2\ncat,3,4\n", "d.csv:1:1: column 1: `cat` is not a number"),
         ("a b y\n1 2 0\n#N/A 3 1\n4 5 1\n", "d.csv:3:1: column 1 (`a`): `#N/A` is not"),
         ("0.9,\n0.1,0\n0.8,1\n", "d.csv:1:5: column 2: the cell is empty"),

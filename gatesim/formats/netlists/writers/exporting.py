@@ -29,7 +29,8 @@ def _check_two_valued(circuit: Circuit, format: str) -> None:
         raise CircuitError(
             f"cannot write {circuit.name} as {format}, whose signals have two values:"
             f" `{name}` is {circuit.kinds[name]}",
-            fix="Only YAML holds real inputs, and neurons other than step, sign and argmax.",
+            fix="Only YAML holds real inputs, and neurons other than step, sign and argmax. "
+            "For a binarised ONNX network, give --input-kind and --argmax.",
         )
 
 
