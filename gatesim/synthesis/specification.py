@@ -92,7 +92,8 @@ def two_valued(spec: Circuit, clock: Clock) -> Circuit:
     if real := [name for name in spec.inputs if not spec.levels(name)]:
         raise CircuitError(
             f"synthesis needs two-valued inputs, and {spec.name} has real ones: {listing(real)}",
-            fix="Declare them `bit` or `bipolar`, or keep the neurons with --keep-structure.",
+            fix="Declare them `bit` or `bipolar` (for an ONNX file, with --input-kind), "
+            "or keep the neurons with --keep-structure.",
         )
     if not (other := first_non_boolean(spec)):
         return spec

@@ -67,7 +67,8 @@ def truth_table(
     if real := [name for name in free if not circuit.levels(name)]:
         raise CircuitError(
             f"a truth table cannot list every value of a real input: {listing(real)}",
-            fix=f"Fix each one, as in `--set {real[0]}=0.5`, or give rows to `gatesim run --data`.",
+            fix=f"Fix each one, as in `--set {real[0]}=0.5`, or give rows to `gatesim run --data`."
+            " If an ONNX network takes bits, give --input-kind.",
         )
     source = Tabulator(circuit, values, free, range(1 << len(free)), progress)
     formulas = [where] if isinstance(where, str) else list(where)
