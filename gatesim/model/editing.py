@@ -158,8 +158,7 @@ def _formula_holds(circuit: Circuit, part: Formula, ports: Mapping[str, str], sc
         terms = parse_node(part.text, None, scope).terms
         if part.reads != {source: ports.get(source, source) for source in names_in(terms)}:
             return False
-        kind_of = circuit.kinds.__getitem__
-        made = FormulaNeurons(part.name, terms, part.reads, kind_of, part.activation)
+        made = FormulaNeurons(part.name, terms, part.reads, circuit.kinds, part.activation)
     except CircuitError:
         return False
     return (

@@ -1,21 +1,36 @@
-"""Checking what a circuit shows to the outside: its outputs, buses and `expect`."""
+"""Checking what a circuit shows to the outside: its outputs, buses, classes and `expect`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, listing, suggestion
 from gatesim.model.formulas.parser import parse_arithmetic
 from gatesim.model.formulas.terms import Scope, names_in
-from gatesim.model.namespace import Namespace
-from gatesim.model.neuron import LEVELS
+from gatesim.model.namespace import Namespace, SubCircuit
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS
+from gatesim.model.parts import port_names
 
 Written = Mapping[str, tuple[str, Place | None]]
 """Names, each with the text given for it and where that stands."""
 
 
-def resolve_outputs(names: Namespace, written: Written) -> dict[str, str]:
+def unread_outputs(names: Namespace, needs: Mapping[str, Iterable[str]]) -> dict[str, str]:
+    """The outputs of a circuit that lists none: those of the nodes that nothing reads."""
+    read = {source for sources in needs.values() for source in sources}
+    unread = [name for node in names.nodes if node not in read for name in _signals(names, node)]
+    return {name: names.ports.get(name, name) for name in unread}
+
+
+def _signals(names: Namespace, name: str) -> list[str]:
+    node = names.nodes[name]
+    if isinstance(node, SubCircuit) and len(node.circuit.outputs) != 1:
+        return list(port_names(name, node.circuit))
+    return [unit.name for unit in node] if isinstance(node, list) else [name]
+
+
+def resolve_outputs(names: Namespace) -> dict[str, str]:
     outputs = {}
-    for name, (source, at) in written.items():
+    for name, (source, at) in (names.outputs or {}).items():
         signal = outputs[name] = names.ports.get(source, source)
         if names.check_signal(source, at) and name != signal and names.kind(name):
             names.report(
@@ -48,6 +63,18 @@ def check_port_order(
     if order and sorted(order) != sorted({*names.input_kinds, *outputs}):
         fix = "Correct the list, or remove it to have the inputs first."
         names.report("`ports` must list each input and output once", at, fix)
+
+
+def check_classes(names: Namespace) -> None:
+    for name, classes in names.classes.items():
+        node, at = names.nodes.get(name), names.declared.get(name)
+        in_layer = isinstance(names.nodes.get(names.owners.get(name, "")), list)
+        if in_layer or (isinstance(node, list) and node[0].activation not in LAYER_ACTIVATIONS):
+            names.report("`classes` is for a softmax layer, an argmax layer or a single neuron", at)
+        elif node is not None:
+            count = len(node) if isinstance(node, list) else 2
+            if len(classes) != count or len(set(classes)) != count:
+                names.report(f"`{name}` needs {count} different class names", at)
 
 
 def check_expect(

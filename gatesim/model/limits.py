@@ -7,6 +7,7 @@ NODES = 2_000_000
 EDGES = 10_000_000
 NESTING = 100
 TURNS = 2_000_000
+IDLE_TURNS = 50_000
 VARIANTS = 10_000
 DIGITS = 400
 EXPONENT = 400
@@ -26,6 +27,11 @@ def check_size(nodes: int, edges: int = 0, at: Place | None = None) -> None:
                 at,
                 "Split it into smaller circuits.",
             )
+
+
+def weight_too_large(at: Place | None) -> CircuitError:
+    message = f"a weight would have more than {COMPUTED_BITS:,} bits, which is the limit"
+    return CircuitError(message, at, "Use smaller numbers or narrower buses.")
 
 
 def check_names(count: int, length: int, at: Place | None = None) -> None:

@@ -1,12 +1,30 @@
 """What each name means in a circuit that is being built, and the mistakes found so far."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from gatesim.model import limits
+from gatesim.model.circuit import Circuit, Part
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem, listing, suggestion
 from gatesim.model.neuron import Neuron
 
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+class FormulaText(NamedTuple):
+    text: str
+    activation: str
+
+
+class SubCircuit(NamedTuple):
+    use: str
+    circuit: Circuit
+    inputs: Mapping[str, str]
+
+
+Node = Neuron | list[Neuron] | FormulaText | SubCircuit | None
+"""A list is a layer's units. None is a node whose mistake is already reported."""
 
 
 class Namespace:
@@ -23,19 +41,40 @@ class Namespace:
         self.broken: set[str] = set()
         """Nodes whose mistake is already reported, so that their readers get no error."""
         self.input_kinds: dict[str, str] = {}
+        self.nodes: dict[str, Node] = {}
+        self.mentions: dict[tuple[str, str], Place] = {}
+        """Optional: where a node names a signal, to place an error more closely."""
+        self.outputs: dict[str, tuple[str, Place | None]] | None = None
+        """The signal that each shows. None stands for the nodes that nothing reads."""
+        self.classes: dict[str, tuple[str, ...]] = {}
         self.buses: dict[str, tuple[Sequence[str], Place | None]] = {}
         self.neurons: dict[str, Neuron] = {}
-        """Those opened so far."""
+        """Those of the nodes flattened so far."""
         self.ports: dict[str, str] = {}
-        """The outputs of the sub-circuits opened so far, and the signal that each is."""
+        """The outputs of the sub-circuits flattened so far, and the signal that each is."""
+        self.parts: dict[str, Part] = {}
+        self.inequalities: set[str] = set()
+        """The formulas that are one neuron, with weights as written."""
+        self._node_count = self._edge_count = 0
 
     def __contains__(self, name: object) -> bool:
         return name in self.declared
 
     def kind(self, signal: str) -> str:
-        """The signal's input kind or activation; empty if a mistake left it unopened."""
+        """The signal's input kind or activation; empty if a mistake left it unknown."""
         neuron = self.neurons.get(signal)
         return neuron.activation if neuron else self.input_kinds.get(signal, "")
+
+    def mark_broken(self, node: str) -> None:
+        self.nodes[node] = None
+        self.broken.add(node)
+
+    def grow(self, nodes: int, edges: int, at: Place | None) -> None:
+        """Count so many more towards the limits."""
+        self._node_count += nodes
+        self._edge_count += edges
+        if self._node_count > limits.NODES or self._edge_count > limits.EDGES:
+            limits.check_size(self._node_count, self._edge_count, at)
 
     def check_name(self, name: str, at: Place | None) -> None:
         if not name or _NOT_TEXT.search(name):
@@ -58,6 +97,8 @@ class Namespace:
     def _fix_for(self, missing: str, at: Place | None) -> str:
         if at and f" {missing} = " in f" {at.turn}":
             return f"For the number, write `${missing}`."
+        if self.outputs and (shown := self.outputs.get(missing, (missing,))[0]) != missing:
+            return f"It is only the name of an output. Nodes read that signal as `{shown}`."
         node = missing.partition(".")[0]
         if members := [member for member, owner in self.owners.items() if owner == node]:
             return f"Choose from {listing(members)}."
@@ -71,8 +112,7 @@ class Namespace:
         self.report_all([Problem(message, at, fix)])
 
     def report_twice(self, what: str, at: Place | None, first: Place | None) -> None:
-        see = (("first defined here", first),) if first else ()
-        self.report_all([Problem(f"{what} is defined twice", at, "Rename or remove one.", see)])
+        self.report_all([defined_twice(what, at, first)])
 
     def report_all(self, problems: Iterable[Problem]) -> None:
         """Keep mistakes, each once, for `raise_problems`. Too many raise at once."""
@@ -86,6 +126,14 @@ class Namespace:
 
     def error(self) -> CircuitError:
         return CircuitError.of(sorted(self.problems, key=_position))
+
+
+def defined_twice(what: str, at: Place | None, first: Place | None) -> Problem:
+    if at and first and at != first and at.in_source() == first.in_source():
+        fix = "Give each turn of the loop a name of its own, as in `y$i`."
+        return Problem(f"{what} is defined twice", at, fix)
+    see = (("first defined here", first),) if first else ()
+    return Problem(f"{what} is defined twice", at, "Rename or remove one.", see)
 
 
 def _position(problem: Problem) -> tuple[str, int, int]:

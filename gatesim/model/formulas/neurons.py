@@ -1,7 +1,7 @@
 """A formula's terms as neurons: one for a gate or an inequality, and more only where needed."""
 
 import math
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 
@@ -14,13 +14,14 @@ from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import Number, simplest
 
 _TOO_LARGE = 1 << limits.COMPUTED_BITS
+_BIPOLAR = {kind for kind, levels in LEVELS.items() if levels == LEVELS["bipolar"]}
 _SIGNS = {"+": (1, 1), "-": (1, -1), "negate": (-1,)}
 
 
 class FormulaNeurons:
     """The neurons of one formula. The last is `name`; the others are `name.1`, `name.2`, ...
 
-    `reads` has the signal that each name in the formula means, and `kind_of` gives its kind.
+    `reads` has the signal that each name in the formula means, and `kinds` has its kind.
     """
 
     def __init__(
@@ -28,7 +29,7 @@ class FormulaNeurons:
         name: str,
         terms: Sequence[Term],
         reads: Mapping[str, str],
-        kind_of: Callable[[str], str],
+        kinds: Mapping[str, str],
         activation: str,
         taken: Container[str] = (),
         at: Place | None = None,
@@ -37,9 +38,9 @@ class FormulaNeurons:
         self.sub_expressions: dict[str, str] = {}
         """What the user wrote for each inner neuron that has a text of its own."""
         self._terms, self._activation, self._at = terms, activation, at
-        self._levels = {signal: LEVELS.get(kind_of(signal)) for signal in reads.values()}
-        self._bipolar = {s for s, levels in self._levels.items() if levels == LEVELS["bipolar"]}
         self._new_name = unused_names(f"{name}.", taken).__next__
+        self._kinds = {signal: kinds[signal] for signal in reads.values()}
+        self._bipolar = {signal for signal, kind in self._kinds.items() if kind in _BIPOLAR}
         self._signals: dict[int, str] = {}
         """The signal of each term that is a name, a gate or a comparison."""
         self._constants: dict[int, Number] = {}
@@ -65,7 +66,7 @@ class FormulaNeurons:
             self.neurons += gate_neurons(
                 term.op, name, operands, self._new_name, self._bipolar, self._activation
             )
-        self._levels[name] = LEVELS[self._activation]
+        self._kinds[name] = self._activation
         if self._activation == "sign":
             self._bipolar.add(name)
         return name
@@ -76,7 +77,7 @@ class FormulaNeurons:
         if term.op not in ("==", "!="):
             return [Neuron(name, weights, bias, self._activation, term.op.endswith("="))]
         # An inner neuron pulls each positive sum below 0, so that only a sum of 0 reaches 0.
-        levels = [self._levels[source] or () for source in weights]
+        levels = [LEVELS.get(self._kinds[source], ()) for source in weights]
         if all(levels):
             highs = (max(w * x for x in xs) for w, xs in zip(weights.values(), levels, strict=True))
             inner, pull = "step", math.floor(max(0, sum(highs) + bias)) + 1
@@ -141,11 +142,7 @@ class FormulaNeurons:
 
     def _checked(self, number: Number, term: Term) -> Number:
         if abs(number.numerator) >= _TOO_LARGE or number.denominator >= _TOO_LARGE:
-            raise CircuitError(
-                f"a weight would have more than {limits.COMPUTED_BITS:,} bits, which is the limit",
-                self._at and self._at.shifted(term.offset),
-                "Use smaller numbers or narrower buses.",
-            )
+            raise limits.weight_too_large(self._at and self._at.shifted(term.offset))
         return number
 
 

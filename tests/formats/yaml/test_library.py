@@ -138,6 +138,6 @@ BOMBS = {
 @pytest.mark.parametrize("name", BOMBS)
 def test_a_file_past_a_limit_is_refused_before_anything_is_built(name, monkeypatch):
     text, message = BOMBS[name]
-    monkeypatch.setattr(Builder, "_claim", lambda *_, **__: pytest.fail("it began to build"))
+    monkeypatch.setattr(Builder, "_declare", lambda *_, **__: pytest.fail("it began to build"))
     with pytest.raises(CircuitError, match=message):
         loads(text)
