@@ -28,12 +28,15 @@ def _spelled(value: Any, indent: str) -> str:
         return json.dumps(value)
     if isinstance(value, Number):
         return format_number(exact(value))
-    if isinstance(value, Sequence) or getattr(value, "shape", ()) != ():
+    if hasattr(value, "__array__"):
+        import numpy
+
+        array = numpy.asarray(value)  # A DataFrame itself would give its headings, not its rows.
+        return _spelled(list(array) if array.ndim else array.item(), indent)
+    if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
         return f"[{', '.join(_spelled(item, indent) for item in value)}]"
     if isinstance(value, os.PathLike):
         return json.dumps(os.fspath(value))
-    if hasattr(value, "item"):
-        return _spelled(value.item(), indent)
     raise WrongType(
         f"a circuit's structure cannot hold a {type(value).__name__}",
         fix="Use dicts, lists, arrays, text and numbers.",

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -66,3 +67,14 @@ def test_a_wrong_type_names_the_right_function(function, value, right):
     with pytest.raises(CircuitError, match=right) as caught:
         getattr(gatesim, function)(value)
     assert isinstance(caught.value, TypeError)
+
+
+def test_a_data_frame_gives_its_rows_and_not_its_headings():
+    layer = {"units": 1, "inputs": ["a", "b"], "weights": pd.DataFrame([[5, 7]])}
+    circuit = from_dict({"inputs": ["a", "b"], "nodes": {"h": layer}})
+    assert circuit.neuron("h.0").weights == {"a": 5, "b": 7}
+
+
+def test_bytes_are_no_list_of_numbers():
+    with pytest.raises(TypeError, match="cannot hold a bytes"):
+        from_dict({"inputs": ["a"], "nodes": {"y": {"inputs": ["a"], "weights": b"1"}}})
