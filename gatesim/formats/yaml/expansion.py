@@ -6,15 +6,18 @@ What is made keeps its place in the source, with the values that it was made for
 import keyword
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from gatesim.formats.yaml.hints import Mark
+from gatesim.formats.yaml.hints import LOOP_ATTEMPT, Mark, loop_problem, place_of
 from gatesim.formats.yaml.parameters import NAME, Numbers, filled_in, value_of
 from gatesim.formats.yaml.tree import LOOP, Item, Mapping, Scalar, Sequence, is_empty, place
 from gatesim.formats.yaml.values import read_integer, read_pairs
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
 from gatesim.model.names import range_size
+from gatesim.model.namespace import defined_twice
 
 
 class Turn(NamedTuple):
@@ -30,14 +33,21 @@ class Turn(NamedTuple):
 
 
 class Work(NamedTuple):
-    """What unrolling an item would come to. `turns`, and `words` in loops, count at any depth."""
+    """What unrolling an item would come to. All but `entries` count at any depth, in loops."""
 
     entries: int = 0
     turns: int = 0
     words: int = 0
+    idle_turns: int = 0
+    """Those that make nothing, since all that they hold is loops without turns."""
 
     def plus(self, other: "Work", times: int = 1) -> "Work":
-        return Work(*(own + times * more for own, more in zip(self, other, strict=True)))
+        return Work(
+            self.entries + times * other.entries,
+            self.turns + times * other.turns,
+            self.words + times * other.words,
+            self.idle_turns + times * other.idle_turns,
+        )
 
 
 Entry = tuple[Scalar | None, Item, Turn | None]
@@ -46,8 +56,18 @@ Entry = tuple[Scalar | None, Item, Turn | None]
 Where there are none, `$` is an ordinary character.
 """
 
-# What an item is, as far as finding labels needs: a node may be called `label` too.
-_NODES, _FIELDS, _LABEL, _OTHER = range(4)
+
+class _Role(Enum):
+    """What an item is, as far as it matters here. A node may be called `label` too."""
+
+    NODES = auto()
+    SECTION = auto()
+    FIELDS = auto()
+    LABEL = auto()
+    OTHER = auto()
+
+
+_SECTIONS = (_Role.NODES, _Role.SECTION)
 
 
 class Expansion:
@@ -73,7 +93,7 @@ class Expansion:
 
     def section(self, item: Item, turn: Turn | None) -> Item:
         self.plan(item, turn)
-        return self._filled(item, turn)
+        return self._filled(item, turn, _Role.SECTION)
 
     def plan(self, item: Item, turn: Turn | None) -> int:
         """Refuse an item that would go past the limits, unmade. Gives its number of entries."""
@@ -84,22 +104,22 @@ class Expansion:
 
     def nodes(self, section: Item, turn: Turn | None) -> Iterator[tuple[Scalar, Item]]:
         """The pairs of `nodes`, one at a time, so that the caller can stop at a limit."""
-        for key, value, values in _entries(section, turn):
+        for key, value in self._filled_entries(section, turn, _Role.NODES):
             if key is None:
-                listed = Sequence([self._filled(value, values, _NODES)], value.mark)
-                yield from read_pairs(listed, "y: and(a, b)")
+                yield from read_pairs(Sequence([value], value.mark), "y: and(a, b)")
             else:
-                yield self._pair(key, value, values, _NODES)
+                yield key, value
 
     def _measure(self, item: Item, turn: Turn, in_loop: bool = False) -> Work:
         """Only the heads of loops are evaluated, and most loops need just one turn looked at."""
         if not isinstance(item, Mapping | Sequence):
-            return Work(entries=1, words=_words(item) if in_loop else 0)
+            words = _words(item.text) if in_loop and isinstance(item, Scalar) else 0
+            return Work(entries=1, words=words)
         work = Work(words=in_loop)
         for key, value in _written_entries(item):
             if not (key and (loop := _loop(key, value, turn))):
-                _, turns, words = self._measure(value, turn, in_loop)
-                work = work.plus(Work(1, turns, words + bool(key and in_loop)))
+                _, turns, words, idle_turns = self._measure(value, turn, in_loop)
+                work = work.plus(Work(1, turns, words + bool(key and in_loop), idle_turns))
                 continue
             variable, values = loop
             turns = max(0, values.stop - values.start)
@@ -109,29 +129,37 @@ class Expansion:
                 self._turns_measured += 1
                 _check(Work(turns=self._turns_measured), key)
                 body = self._measure(value, turn.with_value(variable, number), in_loop=True)
+                if not body.entries:
+                    body = body.plus(Work(idle_turns=1))
                 work = _check(work.plus(body, turns if alike else 1), key)
         return work
 
-    def _filled(self, item: Item, turn: Turn | None, role: int = _OTHER) -> Item:
+    def _filled(self, item: Item, turn: Turn | None, role: _Role = _Role.OTHER) -> Item:
         if isinstance(item, Scalar):
-            return self._scalar(item, turn, role == _LABEL)
+            return self._scalar(item, turn, role is _Role.LABEL)
         if not isinstance(item, Mapping | Sequence):
             return item
-        mark, entries = _marked(item, turn), list(_entries(item, turn))
-        if isinstance(item, Mapping) and all(key for key, _, _ in entries):
-            return Mapping([self._pair(k, v, values, role) for k, v, values in entries if k], mark)
-        items = [
-            Mapping([self._pair(key, value, values, role)], _marked(key, values))
-            if key
-            else self._filled(value, values, role)
-            for key, value, values in entries
-        ]
+        mark, entries = _marked(item, turn), list(self._filled_entries(item, turn, role))
+        if isinstance(item, Mapping) and _makes_pairs(item):
+            return Mapping([(key, value) for key, value in entries if key], mark)
+        items = [Mapping([(key, value)], key.mark) if key else value for key, value in entries]
         return Sequence(items, mark)
 
-    def _pair(self, key: Scalar, value: Item, turn: Turn | None, role: int) -> tuple[Scalar, Item]:
-        is_label = role == _FIELDS and key.text.lower() == "label"
-        inner = _FIELDS if role == _NODES else _LABEL if is_label else _OTHER
-        return self._scalar(key, turn), self._filled(value, turn, inner)
+    def _filled_entries(
+        self, item: Item, turn: Turn | None, role: _Role
+    ) -> Iterator[tuple[Scalar | None, Item]]:
+        """A name that a loop repeats in a section is refused here, before the other turns run."""
+        made_in_loops: dict[str, Scalar] = {}
+        for key, value, values in _entries(item, turn):
+            value = self._filled(value, values, _role_under(key, role) if key else role)
+            key = key and self._scalar(key, values)
+            name = key or value
+            if values is not turn and role in _SECTIONS and isinstance(name, Scalar):
+                first = made_in_loops.setdefault(name.text, name)
+                if first is not name:
+                    twice = defined_twice(f"`{name.text}`", place(name), place(first))
+                    raise CircuitError.of([twice])
+            yield key, value
 
     def _scalar(self, item: Scalar, turn: Turn | None, is_label: bool = False) -> Scalar:
         if turn is None:
@@ -146,6 +174,20 @@ class Expansion:
         if self._characters > limits.FILE_BYTES:
             raise _past_limit(f"{limits.FILE_BYTES >> 20} MB of text", made)
         return made
+
+
+def _role_under(key: Scalar, role: _Role) -> _Role:
+    if role is _Role.FIELDS and key.text.lower() == "label":
+        return _Role.LABEL
+    return _Role.FIELDS if role is _Role.NODES else _Role.OTHER
+
+
+def _makes_pairs(item: Item) -> bool:
+    """Whether its entries all have keys. It goes by what is written, as a loop may have no turn."""
+    return all(
+        key and (not LOOP.match(key.text) or _makes_pairs(value))
+        for key, value in _written_entries(item)
+    )
 
 
 def _entries(item: Item, turn: Turn | None) -> Iterator[Entry]:
@@ -172,9 +214,12 @@ def _written_entries(item: Item) -> Iterator[tuple[Scalar | None, Item]]:
 
 def _loop(key: Scalar, body: Item, turn: Turn | None) -> tuple[str, range] | None:
     """The variable and its values, if the key starts a loop."""
-    if not (head := LOOP.match(key.text)):
+    head, numbers = LOOP.match(key.text), turn.numbers if turn else {}
+    if not head and not (numbers and LOOP_ATTEMPT.match(key.text)):
         return None
-    at, numbers = place(Scalar("", _marked(key, turn))), turn.numbers if turn else {}
+    at = place_of(_marked(key, turn))
+    if not head:
+        raise CircuitError.of([loop_problem(at)])
     if is_empty(body):
         raise CircuitError("this loop is empty", at, "Indent its lines further than the `for`.")
     if head["variable"] in numbers:
@@ -194,10 +239,10 @@ def _variable(key: Scalar, name: str) -> str:
     return name
 
 
-def _words(item: Item) -> int:
+@lru_cache(maxsize=1024)
+def _words(text: str) -> int:
     """A long formula or a range is as much work as a long list."""
-    words = re.findall(r"[\w$.]+", item.text) if isinstance(item, Scalar) else []
-    return max(1, sum(map(range_size, words)))
+    return max(1, sum(map(range_size, re.findall(r"[\w$.]+", text))))
 
 
 def _loop_heads(item: Item) -> Iterator[str]:
@@ -210,6 +255,8 @@ def _loop_heads(item: Item) -> Iterator[str]:
 def _check(work: Work, item: Item) -> Work:
     if work.turns > limits.TURNS:
         raise _past_limit(f"{limits.TURNS:,} turns of loops", item)
+    if work.idle_turns > limits.IDLE_TURNS:
+        raise _past_limit(f"{limits.IDLE_TURNS:,} turns that make nothing", item)
     if work.words > limits.EDGES:
         raise _past_limit(f"{limits.EDGES:,} words and numbers", item)
     return work

@@ -8,6 +8,9 @@ import yaml
 from gatesim.model import limits
 from gatesim.model.errors import Place, Problem, Source
 
+LOOP_ATTEMPT = re.compile(r"for +\S+ +in\b", re.IGNORECASE)
+"""A key that was likely meant as a loop, such as `for i in range(n)`."""
+
 _TAG_FIX = 'For NOT write `not a`, or put the formula in quotes: "!a".'
 _TAG = "`!` starts a YAML tag, and a circuit file has none"
 
@@ -73,6 +76,21 @@ def place_of(mark: Any) -> Place:
 
 def tag_problem(at: Place) -> Problem:
     return Problem(_TAG, at, _TAG_FIX)
+
+
+def loop_problem(at: Place) -> Problem:
+    fix = "Write `for i in 0..n-1:`. Both ends are included."
+    return Problem("this is not how a loop is written", at, fix)
+
+
+def dollar_fix(text: str, at: Place) -> str | None:
+    """For text that is no number or range, if it lacks a `$`, or its `$` was not filled in."""
+    if not at.turn:
+        return "`$` needs `params`, such as `params: {n: 8}`." if "$" in text else None
+    for variable in re.findall(r"(\w+) = ", at.turn):
+        if re.search(rf"(?:\b|\.\.\w*){variable}\b", text):
+            return f"For the value of `{variable}`, write `${variable}` or `$({variable} - 1)`."
+    return None
 
 
 def depth_problem(at: Place) -> Problem:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gatesim.formats.yaml.expansion import Turn
+from gatesim.formats.yaml.hints import loop_problem
 from gatesim.formats.yaml.tree import Item, Mapping, Scalar, is_empty, is_null, place
 from gatesim.formats.yaml.values import (
     Fields,
@@ -148,8 +149,7 @@ def read_node(key: Scalar, value: Item, problems: list[Problem]) -> Node:
     """Mistakes go to `problems`."""
     try:
         if isinstance(value, Mapping) and _is_misspelt_loop(key, value):
-            fix = "Write `for i in 0..n-1:`. Both ends are included."
-            raise CircuitError("this is not how a loop is written", place(key), fix)
+            raise CircuitError.of([loop_problem(place(key))])
         return Node(read_name(key), place(key), _body(key, value, problems))
     except CircuitError as error:
         problems += error.problems

@@ -8,10 +8,16 @@ from contextlib import suppress
 
 from gatesim.formats.yaml.outline import Definition, Node, Size
 from gatesim.formats.yaml.tree import Item, Mapping, Scalar, Sequence, place
-from gatesim.formats.yaml.values import is_escaped, read_integer, read_name, read_pairs
+from gatesim.formats.yaml.values import (
+    is_escaped,
+    read_formula,
+    read_integer,
+    read_name,
+    read_pairs,
+)
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
-from gatesim.model.formulas.sizes import least_size
+from gatesim.model.formulas.sizes import check_compared_buses, least_size
 from gatesim.model.names import range_size
 
 Widths = dict[str, int]
@@ -30,11 +36,14 @@ def _add_up(definition: Definition, arriving: Iterable[Node], planned: int, grou
     widths = dict(groups)
     buses = _bus_widths(definition, widths)
     inputs, outputs = (_port_count(definition, key, widths) for key in ("inputs", "outputs"))
+    too_wide = {bus for bus, width in buses.items() if width >= limits.COMPUTED_BITS}
     nodes = edges = depth = 0
     for count, node in enumerate(arriving, 1):
         body, used = node.body, node.used.size if node.used else Size()
         if isinstance(body, Scalar):
-            gates, operands = least_size(body.text, widths)
+            gates, operands = least_size(body.text, widths, inputs)
+            if too_wide:
+                check_compared_buses(*read_formula(body), too_wide)
             nodes, edges = nodes + gates, edges + operands
         elif body:
             own = _groups_of(node, used)
@@ -50,7 +59,7 @@ def _add_up(definition: Definition, arriving: Iterable[Node], planned: int, grou
         limits.check_size(inputs + nodes + max(0, planned - count), edges, node.at)
     operands = 0
     for _, formula in _pairs(definition, "expect"):
-        operands += least_size(formula.text, {})[1] if isinstance(formula, Scalar) else 0
+        operands += least_size(formula.text, {}, inputs)[1] if isinstance(formula, Scalar) else 0
         limits.check_size(0, operands, place(formula))
     return Size(inputs, max(nodes, outputs), edges, buses, depth)
 

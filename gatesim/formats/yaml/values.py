@@ -4,6 +4,7 @@ import re
 from collections import abc
 from itertools import pairwise
 
+from gatesim.formats.yaml.hints import dollar_fix
 from gatesim.formats.yaml.tree import (
     LOOP,
     Broken,
@@ -74,7 +75,8 @@ def read_number(item: Item) -> Number:
     try:
         return parse_number(item.text)
     except CircuitError as error:
-        raise error.placed(place(item)) from None
+        problem, at = error.problems[0], place(item)
+        raise CircuitError(problem.message, at, dollar_fix(item.text, at) or problem.fix) from None
 
 
 def read_integer(item: Item) -> int:
@@ -103,7 +105,8 @@ def read_name(item: Item) -> str:
         raise CircuitError(
             f"`{item.text[:40]}` looks like a range, and one name belongs here",
             place(item),
-            'A range has a number at each end. A name with two dots goes in "`backticks`".',
+            dollar_fix(item.text, place(item))
+            or 'A range has a number at each end. A name with two dots goes in "`backticks`".',
         )
     if item.text != item.text.strip():
         fix = 'Remove it, or put the name in "`backticks`".'

@@ -1,29 +1,46 @@
 """How large a formula is at least, found without expanding its ranges."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
-from gatesim.model.formulas.tokens import KEYWORDS, TOKEN
+from gatesim.model import limits
+from gatesim.model.errors import Place
+from gatesim.model.formulas.tokens import KEYWORDS, TOKEN, has_comparison, tokenize
 from gatesim.model.gates import GATES
 from gatesim.model.names import is_range, range_size
 
 
-def least_size(text: str, widths: Mapping[str, int]) -> tuple[int, int]:
-    """Bounds from below on gates and operands. `widths` has the number of signals in each group."""
-    calls = operands = 0
+def least_size(text: str, widths: Mapping[str, int], inputs: int = 0) -> tuple[int, int]:
+    """Bounds from below on gates and operands.
+
+    `widths` has the number of signals in each group. Each minterm reads all of the `inputs`.
+    """
+    gates = operands = 0
     before, brackets = "", [""]  # The word before each bracket that is open.
-    for quoted, _, _, word, mark in TOKEN.findall(text):  # Tokens would take three times as long.
+    for quoted, rows, _, word, mark in TOKEN.findall(text):  # Tokens take three times as long.
         if mark == "(":
             brackets.append(before.lower())
-            calls += brackets[-1] in GATES
+            gates += brackets[-1] in GATES
         elif mark == ")" and len(brackets) > 1:
             brackets.pop()
+        elif rows:
+            operands += len(set(re.findall(r"\d+", rows))) * inputs
         elif quoted or word in widths or (word and word.lower() not in KEYWORDS):
             width = widths.get(quoted.replace("``", "`") or word) or range_size(word)
             # Parity has a neuron for each binary digit of its fan-in, and each reads every operand.
             operands += width * (width.bit_length() if brackets[-1] in ("xor", "xnor") else 1)
         before = word
-    return max(calls, 1), operands
+    return max(gates, 1), operands
+
+
+def check_compared_buses(text: str, at: Place, too_wide: Container[str]) -> None:
+    """Refuse a node that reads a bus as a number, if its place values would pass the limit."""
+    tokens = tokenize(text)
+    for i, token in enumerate(tokens if has_comparison(tokens) else ()):
+        if token.text in too_wide and token.is_name():
+            is_opened = tokens[i - 1].symbol in ("(", ",") and tokens[i + 1].symbol in (")", ",")
+            if not is_opened:
+                raise limits.weight_too_large(at.shifted(token.offset))
 
 
 def least_names(text: str) -> int:

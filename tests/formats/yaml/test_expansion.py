@@ -163,7 +163,7 @@ def test_a_mistake_in_a_loop_is_told_once_with_its_values(turns):
         ("nodes:\n for i in range(3):\n  y$i: 1", "2:2: this is not how a loop is written"),
         ("nodes:\n for i in 0..3:\n y$i: 1", "2:2: this loop is empty"),
         ("nodes:\n for i in 0..n:\n  y$i: 1", "2:2: there is no parameter or loop variable `n`"),
-        ("nodes:\n for i in 0..1:\n  y: 1", "3:6: `y` is defined twice"),
+        ("nodes:\n for i in 0..1:\n  y: 1", "3:3: `y` is defined twice"),
         ("nodes:\n for i in 0..1:\n  for i in 0..1: {y: 1}", "`i` is already a parameter"),
         ("nodes:\n for i in 0..1: y$i", "expected a mapping, but found `y0`"),
         ("nodes:\n for i in 0..1:\n  y$i: 1 > i", r"write `\$i`"),
@@ -200,7 +200,13 @@ BOMBS = {
     "long": (loops("i in 0..10**30"), "2,000,000 turns"),
     "nested": (loops("i in 0..999", "j in 0..999", "k in 0..999"), "2,000,000 turns"),
     "triangle": (loops("i in 0..99999", "j in 0..i"), "2,000,000 turns"),
-    "idle": (loops("i in 0..99999", "j in 0..99999", "k in 1..0"), "2,000,000 turns"),
+    "idle": (loops("i in 0..99999", "j in 0..99999", "k in 1..0"), "turns that make nothing"),
+    "idle alike": (loops("i in 0..1999990", "j in 1..0"), "50,000 turns that make nothing"),
+    "idle each": (loops("i in 0..1999990", "j in i+1..i"), "50,000 turns that make nothing"),
+    "same node": (loops("i in 0..999999", body="y$(i % 7): a"), "`y0` is defined twice"),
+    "same input": ("inputs: {for i in 0..999999: [a]}\nnodes: {y: a}", "a name of its own"),
+    "minterms": ("inputs: x0..x999999\nnodes:\n  y: m(0,1,2,3,4,5,6,7,8,9,10)", "10,000,000 edges"),
+    "wide bus": ("nodes: {y: {use: comparator, params: {n: 900000}}}", "10,000 bits"),
     "values": (loops("i in 0..99999", body=f"y$i: {{weights: {[1] * 200}}}"), "10,000,000 words"),
     "formulas": (loops("i in 0..99999", body="y$i: a" + " or a" * 100), "10,000,000 words"),
     "ranges": (loops("i in 0..999999", body="y$i: or(x0..x99999)"), "10,000,000 words"),
@@ -224,6 +230,33 @@ def test_a_loop_past_a_limit_is_refused_before_it_is_unrolled(name, monkeypatch)
     with pytest.raises(CircuitError, match=message):
         loads(text)
     assert len(made) < 50_000
+
+
+def test_a_wide_bus_may_still_stand_for_its_members():
+    text = "inputs: x0..x10000\nbuses: {x: x0..x10000}\nnodes: {y: sum(x) > 1}"
+    assert set(loads(text).neuron("y").weights.values()) == {1}
+
+
+def test_a_loop_without_turns_makes_an_empty_list():
+    text = "inputs: a\nnodes: {y: {inputs: {for i in 1..0: [x$i]}, weights: 1, bias: 1}}"
+    assert loads(text).neuron("y").weights == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("params: {n: 2}\nnodes:\n  for i in range(n):\n    y$i: 0", "Write `for i in 0..n-1:`"),
+        ("params: {n: 2}\noutputs:\n  for i in 0 to n: [x$i]", "Write `for i in 0..n-1:`"),
+        ("params: {n: 2}\ninputs: [x0..xn]\nnodes: {y: x0}", "For the value of `n`, write `$n`"),
+        ("params: {n: 2, m: n+1}\nnodes: {y: 0}", "For the value of `n`, write `$n`"),
+        ("inputs: [x0..x$n]\nnodes: {y: x0}", "`$` needs `params`"),
+        ("inputs: a\noutputs: {s: a}\nnodes: {y: not s}", "Nodes read that signal as `a`"),
+    ],
+)
+def test_a_likely_slip_gets_its_own_fix(text, fix):
+    with pytest.raises(CircuitError) as error:
+        loads(text)
+    assert fix in error.value.problems[0].fix
 
 
 def test_a_file_that_is_looked_for_counts_as_read(tmp_path):
