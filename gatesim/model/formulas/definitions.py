@@ -1,6 +1,8 @@
 """A circuit from formulas alone, as `-e` gives them: finding its inputs and naming its outputs."""
 
 import re
+import unicodedata
+import warnings
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,7 +12,8 @@ from typing import NamedTuple
 from gatesim.model import limits
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, Place, Source, listing, suggestion, wrong_type
+from gatesim.model.errors import CircuitError, Note, Place, Source, listing, suggestion, wrong_type
+from gatesim.model.formulas.hints import FOR_NOT
 from gatesim.model.formulas.parser import parse_node
 from gatesim.model.formulas.sizes import least_names, least_size
 from gatesim.model.formulas.terms import Scope, names_in
@@ -31,6 +34,7 @@ _HEAD = re.compile(
     (?: \( (?P<inputs> (?:`[^`\n]*+`|[^()`\n])*+ ) \) [ \t]*+ )? =(?![=<>]) [ \t]*+""",
     re.VERBOSE | re.MULTILINE,
 )
+_OPERATOR = re.compile(r"(?:not|n?and|n?or|xn?or)(?![\w.\[])", re.IGNORECASE)
 
 
 class _Definition(NamedTuple):
@@ -68,10 +72,13 @@ def formula_circuit(
     kinds = {name: like.kinds[name] for name in like.inputs} if like else {}
     buses = {n: b for n, b in like.buses.items() if kinds.keys() >= set(b)} if like else {}
     scope = _scope(definitions, _read(beside), Scope(kinds, buses, list(kinds)))
+    if not (like or any(definition.inputs for definition in definitions)):
+        _note_products(scope.inputs, "; ".join(texts))
     for name in scope.inputs:
         builder.add_input(name, kinds.get(name, "bit"))
     for bus, bits in buses.items():
-        builder.add_bus(bus, bits)
+        if builder.input_kinds.keys() >= set(bits):
+            builder.add_bus(bus, bits)
     names = _output_names(definitions, {*scope.signals, *buses})
     for definition, output in zip(definitions, names, strict=True):
         if output in builder.input_kinds and not _passes_input(definition):
@@ -81,6 +88,14 @@ def formula_circuit(
             builder.add_formula(output, _as_node(definition.text, scope), definition.at)
         builder.add_output(output, at=definition.at)
     return builder.build()
+
+
+def _note_products(inputs: Sequence[str], text: str) -> None:
+    """With no `'` or `+` in sight, the `AB` of `S = A ⊕ B; C = AB` is one name."""
+    for name in filter(str.isalpha, inputs):
+        if len(name) > 1 and f"`{name}`" not in text and all(map(inputs.__contains__, name)):
+            message = f"`{name}` is read as one input; for a product, write `{' and '.join(name)}`"
+            warnings.warn(Note(message), stacklevel=2)
 
 
 def inputs_of(texts: Sequence[str]) -> Sequence[str]:
@@ -161,7 +176,9 @@ def _declared_inputs(definitions: Sequence[_Definition], scope: Scope) -> list[s
     declared = [name for definition in definitions for name in definition.inputs]
     if not declared:
         return []
-    inputs = list(dict.fromkeys([*scope.inputs, *declared]))
+    # Rows are numbered over the declared inputs, whatever the circuit being checked has.
+    has_rows = any(token.kind == "list" for d in definitions for token in tokenize(d.text))
+    inputs = list(dict.fromkeys(declared if has_rows else [*scope.inputs, *declared]))
     scope = scope.with_signals(inputs)._replace(inputs=inputs)
     for _, own, text, at in definitions:
         lists = [token for token in tokenize(text) if token.kind == "list"]
@@ -183,12 +200,15 @@ def _found_inputs(
     algebraic = any(is_algebraic(definition.text) for definition in (*definitions, *others))
     letters = _letters(definitions, others, scope, algebraic)
     with_letters = scope.with_signals(letters)
-    found = {
-        name: None
-        for _, _, text, at in definitions
-        for name in _names_read(text, at, with_letters)
-        if not scope.has(name)
-    }
+    found: dict[str, None] = {}
+    for _, _, text, at in definitions:
+        for name, offset in _names_read(text, at, with_letters).items():
+            if scope.has(name):
+                continue
+            if _OPERATOR.match(text, offset):
+                fix = "Give it its operands. An input of that name goes in backticks."
+                raise CircuitError(f"`{name}` lacks an operand", at.shifted(offset), fix)
+            found[name] = None
     return [*scope.inputs, *(sorted(found, key=_alphabetical) if algebraic else found)]
 
 
@@ -211,6 +231,8 @@ def _letters(
     for word, at in words:
         if scope.has(word.text) or len(with_products_split([word], scope, at)) > 1:
             continue
+        if algebraic and "\N{COMBINING MACRON}" in unicodedata.normalize("NFD", word.text):
+            raise CircuitError("a bar over a letter is not read", at.shifted(word.offset), FOR_NOT)
         factors = [f for f in word.text.removesuffix(".").split(".") if not scope.has(f)]
         if not algebraic:
             if "." in word.text and all(map(LETTER.fullmatch, factors)):

@@ -11,7 +11,7 @@ from gatesim.model.formulas.tokens import Token
 _KINDS = {
     **dict.fromkeys(("m", "Σ", "Σm"), "m"),
     **dict.fromkeys(("M", "Π", "ΠM"), "M"),
-    **dict.fromkeys(("d", "Σd", "Πd", "ΣD", "ΠD"), "d"),
+    **dict.fromkeys(("d", "D", "Σd", "Πd", "ΣD", "ΠD"), "d"),
 }
 
 

@@ -94,6 +94,8 @@ class _Parser(Cursor):
             result = self._expression()
         except RecursionError:  # Every kind of operator at each of the levels can come to this.
             self._refuse_depth()
+        if self.tokens[-1].symbol == ")":
+            self._fail("this bracket was never opened", self.tokens[-1].offset, "Remove it.")
         if self.tokens[-1].kind != "end":
             self._unexpected("an operator such as `and`")
         if self.role != "expect" and not self._is_bit(self.terms[result]):
@@ -131,6 +133,9 @@ class _Parser(Cursor):
             return Token("mark", "and", "and", token.offset, token.offset)
         if token.text == "=>" and re.match(r"[-−.]?\d", self.text[token.end :][:99].lstrip()):
             self._fail("`=>` means implies, and a number follows it", token.offset, "Write `>=`.")
+        if self.text.startswith("<- ", token.offset):
+            fix = "Write `b -> a` for the arrow, or `a < -b` for the comparison."
+            self._fail("`<-` could be an arrow, or `<` and a minus", token.offset, fix)
         return self._take()
 
     def _check_neighbours(self, left: Token, right: Token) -> None:
@@ -140,6 +145,8 @@ class _Parser(Cursor):
             number = left.kind == "word" and left.text[0].isdigit()
             fix = "To multiply, write `*`." if number else hints.WORDS_FOR_LOGIC
             self._fail(message, right.offset, fix)
+        if right.kind == "quoted" and left.end == right.offset and not self.scope.has(right.text):
+            self._fail("a backtick starts a name, and is no NOT", right.offset, hints.FOR_NOT)
         for word in (token for token in (right, left) if token.kind == "word"):
             if word.text[0].isdigit() and not self.scope.has(word.text):
                 self._fail(message, right.offset, hints.COMPARE_THE_SUM)

@@ -13,7 +13,7 @@ LETTER = re.compile(r"([^\W\d_₀-₉])([\d₀-₉]*)")
 
 TOKEN = re.compile(
     r"""(?=\S)(?:`(?P<quoted>(?:[^`]|``)+)`
-    | (?P<list>(?:[Σ∑Π∏]\s*+[mMdD]?|[mMd])\s*+\(\s*+(?:\d[^()]*+\)?|\)))
+    | (?P<list>(?:[Σ∑Π∏]\s*+[mMdD]?|[mMdD])\s*+\(\s*+(?:\d[^()]*+\)?|\)))
     | (?P<least>(?i:at\s++least\s++[0-9]{1,9}\s++of)(?=\s*+\())
     | (?P<word>\w(?:[\w.]++|\[\d+\])*)
     | (?P<mark><[-=]>|[-=]>|=<|[<>=!]=|&&|\|\||\S))""",
@@ -22,10 +22,13 @@ TOKEN = re.compile(
 _SPELLINGS = {
     **dict.fromkeys(("~", "!", "¬"), "not"),
     **dict.fromkeys(("&", "&&", "∧"), "and"),
-    **dict.fromkeys(("^", "⊕"), "xor"),
+    **dict.fromkeys(("^", "⊕", "⊻"), "xor"),
+    "⊙": "xnor",
+    **dict.fromkeys(("↑", "⊼"), "nand"),
+    **dict.fromkeys(("↓", "⊽"), "nor"),
     **dict.fromkeys(("|", "||", "∨"), "or"),
-    **dict.fromkeys(("->", "=>", "→", "⇒"), "implies"),
-    **dict.fromkeys(("<->", "<=>", "↔", "⇔"), "iff"),
+    **dict.fromkeys(("->", "=>", "→", "⇒", "⟶", "⟹", "⊃"), "implies"),
+    **dict.fromkeys(("<->", "<=>", "↔", "⇔", "⟷", "⟺", "≡"), "iff"),
     **dict.fromkeys(("·", "⋅", "∙", "•", "\N{MULTIPLICATION SIGN}"), "*"),
     **dict.fromkeys(("\N{RIGHT SINGLE QUOTATION MARK}", "\N{PRIME}"), "'"),
     **dict.fromkeys(("−", "\N{EN DASH}"), "-"),

@@ -1,7 +1,7 @@
 import pytest
 from random_circuits import plain_bits
 
-from gatesim import CircuitError, dumps, from_formula, load, loads
+from gatesim import CircuitError, Note, check, dumps, from_formula, load, loads
 from gatesim.model.formulas.definitions import formula_circuit, inputs_of
 
 
@@ -27,6 +27,9 @@ from gatesim.model.formulas.definitions import formula_circuit, inputs_of
         (["`;`; n = not `;`;"], ";", {"y": "01", "n": "10"}),
         (["a", "not a"], "a", {"y1": "01", "y2": "10"}),
         (["a = a", "n = ~a"], "a", {"a": "01", "n": "10"}),
+        (["a ≡ b", "a ⊙ b"], "a b", {"y1": "1001", "y2": "1001"}),
+        (["a ↑ b", "a ↓ b", "a ⊃ b"], "a b", {"y1": "1110", "y2": "1000", "y3": "1101"}),
+        (["`not` and order"], "not order", {"y": "0001"}),
         (["a == b"], "a b", {"y": "1001"}),
         (["F(A,B,C) = Σm(1,2,4,7)"], "A B C", {"F": "01101001"}),
         (
@@ -53,6 +56,10 @@ def test_formulas_make_a_circuit_that_saves(formulas, inputs, outputs):
         (["sum + carry"], r"(?s)`sum` could be one name.*F\(sel,a,b\) ="),
         (["in1 + in2"], r"(?s)`in1` could be one name.*F\(sel,a,b\) ="),
         (["AB + CIN"], r"(?s)1:6: `CIN` could be one name.*F\(sel,a,b\) ="),
+        (["A`B + AB`"], "1:2: a backtick starts a name"),
+        (["ĀB + A"], "a bar over a letter"),
+        (["a and not"], "1:7: `not` lacks an operand"),
+        (["a OR AND"], "`AND` lacks an operand"),
         (["my input"], "found `input`"),
         (["Σm(1,2)"], r"(?s)needs declared inputs.*F\(A,B,C\) ="),
         (["F(A,B) = A + C"], "1:14: `C` is not a declared input"),
@@ -70,7 +77,7 @@ def test_mistakes(formulas, message):
         from_formula(*formulas)
 
 
-@pytest.mark.parametrize("text", ["Σm(1) + d(0, 3)", "ΠM(2)·Πd(0,3)", "A'B d(0,3)"])
+@pytest.mark.parametrize("text", ["Σm(1) + d(0, 3)", "ΠM(2)·Πd(0,3)", "A'B d(0,3)", "M(2)·D(0,3)"])
 def test_dont_cares_reach_the_circuit_and_its_file(text):
     circuit = from_formula(f"F(A,B) = {text}", "G = A")
     for copy in (circuit, loads(dumps(circuit))):
@@ -84,3 +91,17 @@ def test_a_reference_takes_the_names_of_its_circuit():
     assert (reference.inputs, plain_bits(reference)) == (mux.inputs, plain_bits(mux))
     assert formula_circuit(["a > b"], like=load("adder4")).neuron("y").weights["b2"] == -4
     assert formula_circuit(["AB"], beside=["(A' + B')'"]).inputs == ("A", "B")
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [("A'D + CD", "equal"), ("D and (C or not A)", "equal"), ("D", "different")],
+)
+def test_a_reference_numbers_its_rows_over_its_own_inputs(answer, verdict):
+    homework = "y(A,B,C,D) = Σm(1,3,7,11,15) + d(0,2,5)"
+    assert check(from_formula(answer), homework).verdict == verdict
+
+
+def test_a_name_that_spells_other_inputs_gets_a_note():
+    with pytest.warns(Note, match="`AB` is read as one input.*`A and B`"):
+        assert from_formula("S = A ⊕ B", "C = AB").inputs == ("A", "B", "AB")
