@@ -14,6 +14,7 @@ from gatesim.engine.runners.exhaustive import truth_integers
 from gatesim.engine.runners.planning import repays_lowering
 from gatesim.minimization.cubes import set_bits
 from gatesim.minimization.spaces import Rows, Space, TableSpace
+from gatesim.minimization.symmetric import symmetric_rows
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.numbers import Number
@@ -71,8 +72,12 @@ class Function(NamedTuple):
 class Unmanageable(CircuitError):
     """A signal's formula is out of reach."""
 
-    def __init__(self, name: str, reason: str) -> None:
+    def __init__(self, name: str, reason: str, others: Sequence[str] = ()) -> None:
+        """`others` are signals that are within reach."""
+        self.name, self.reason = name, reason
         fix = "Choose other signals with --cone NAME, or fix some inputs with --set."
+        if others:
+            fix += f" These read up to {EXACT_INPUTS} inputs: {listing(others)}."
         super().__init__(f"cannot give a formula for `{name}`: {reason}", fix=fix)
 
 
@@ -98,7 +103,9 @@ def functions_of(
     for name, signal in signals.items():
         try:
             if name in lowered:
-                function = _from_program(program, free, highs[name], dont_cares.get(name, LOW))
+                dont_care = dont_cares.get(name, LOW)
+                counter = dont_care == LOW and _from_counts(circuit, signal, wired[name], fixed)
+                function = counter or _from_program(program, free, highs[name], dont_care)
             else:
                 function = _from_numbers(circuit, signal, wired[name], fixed)
         except TooLarge:
@@ -144,6 +151,18 @@ def _from_program(program: Program, inputs: Sequence[str], high: int, dont_care:
         space, order, (highs, free) = bdds_of(part)
         names = [names[variable - 1] for variable in order]
     return Function(names, space, highs ^ (highs & free), space.every() ^ (highs | free))
+
+
+def _from_counts(
+    circuit: Circuit, signal: str, inputs: Sequence[str], fixed: Mapping[str, Number]
+) -> Function | None:
+    """A wide parity or majority is a small diagram, though the adders in its program are not."""
+    if (
+        len(inputs) <= _TABLE_INPUTS
+        or (on := symmetric_rows(circuit, signal, inputs, fixed)) is None
+    ):
+        return None
+    return Function(inputs, on.space, on, on.space.every() ^ on)
 
 
 def _from_numbers(

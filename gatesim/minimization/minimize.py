@@ -9,7 +9,7 @@ from gatesim.minimization.answers import DEFAULT_SECONDS, Answer, find_answers
 from gatesim.minimization.cubes import set_bits
 from gatesim.minimization.expressions import names_read
 from gatesim.minimization.formulas import Formulas, OutputFormula, needs_declarations
-from gatesim.minimization.functions import EXACT_INPUTS, Function, Unmanageable
+from gatesim.minimization.functions import EXACT_INPUTS, Function, Unmanageable, wired_inputs
 from gatesim.minimization.notation import NOTATIONS, Words, notation_named
 from gatesim.minimization.selection import Selection, select
 from gatesim.model.errors import CircuitError, check_choice
@@ -42,10 +42,15 @@ def minimize(
         raise CircuitError("the timeout must be more than 0 seconds")
     with collector_paused():
         selection = select(circuit, fixed, cone)
-        functions = selection.functions()
-        if form == "minterms":
-            functions = {name: _listed(selection, name, f) for name, f in functions.items()}
-        answers = find_answers(selection, functions, form, timeout, progress)
+        try:
+            functions = selection.functions()
+            if form == "minterms":
+                functions = {name: _listed(selection, name, f) for name, f in functions.items()}
+            answers = find_answers(selection, functions, form, timeout, progress)
+        except Unmanageable as error:
+            wired = wired_inputs(selection.circuit, selection.signals, selection.fixed)
+            narrow = [name for name, inputs in wired.items() if len(inputs) <= EXACT_INPUTS]
+            raise Unmanageable(error.name, error.reason, narrow) from None
         return _written(selection, functions, answers, form, notation or selection.notation)
 
 

@@ -109,6 +109,7 @@ def test_branch_and_bound_matches_brute_force(monkeypatch):
         ["α", "c_in", "d[0]", "e.1"],
     ],
 )
+@pytest.mark.filterwarnings("ignore::gatesim.Note")
 def test_any_names_read_back(inputs):
     rng = random.Random(3)
     for _ in range(8):
@@ -243,7 +244,7 @@ def test_a_timeout_gives_a_right_formula_that_is_not_claimed_minimal():
 @pytest.mark.parametrize(
     ("circuit", "options", "message"),
     [
-        ("adder32", {}, "up to 5,000 terms"),
+        ("adder32", {}, "(?s)up to 5,000 terms.*up to 16 inputs: `s7`, .* `s0`"),
         ("adder32", {"cone": "s20", "form": "minterms"}, "up to 16 inputs"),
         (gatesim.from_formula("and(x0..x999)"), {}, "1,000 inputs"),
         (
@@ -269,3 +270,36 @@ def test_a_wrong_cover_is_never_given_out(monkeypatch):
     monkeypatch.setattr(chart.Chart, "greedy_cover", lambda self, tick: [])
     with pytest.raises(AssertionError, match="is wrong"):
         gatesim.minimize(listed("ABC", {0, 1, 2, 5, 6, 7}))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("xor(x0..x99)", " xor ".join(f"x{i}" for i in range(100))),
+        ("sum(x0..x63) >= 10", f"at least 10 of ({', '.join(f'x{i}' for i in range(64))})"),
+        ("sum(x0..x39) - z > 3", f"at least 5 of ({', '.join(f'x{i}' for i in range(40))}, not z)"),
+    ],
+    ids=["parity", "count", "inverted"],
+)
+def test_wide_gates_that_count(text, wanted):
+    assert minimize(gatesim.from_formula(text))["y"].formula == wanted
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.filterwarnings("ignore::gatesim.Note")
+def test_counting_gives_what_the_truth_table_gives(monkeypatch, seed):
+    rng = random.Random(seed)
+    signs = {name: rng.choice([1, -1]) for name in "abcde"}
+    nodes = {}
+    for name in "pqy":
+        weight = rng.choice([1, -1, 2])
+        weights = {x: sign * weight for x, sign in signs.items()}
+        weights["c"] += seed % 4 == 0  # Then it does not just count.
+        weights |= {earlier: rng.randint(-4, 4) for earlier in nodes}
+        nodes[name] = {"weights": weights, "bias": rng.randint(-2, 2) + 0.5}
+    kind = rng.choice(["bit", "bipolar"])
+    circuit = gatesim.from_dict({"inputs": dict.fromkeys(signs, kind), "nodes": nodes})
+    fixed = {"b": 1} if seed % 2 else {}
+    wanted = str(minimize(circuit, fixed, form="minterms"))
+    monkeypatch.setattr(functions, "_TABLE_INPUTS", 0)
+    assert str(minimize(circuit, fixed, form="minterms")) == wanted
