@@ -13,6 +13,8 @@ TRUTHS = {"true": 1, "t": 1, "false": 0, "f": 0}
 NUMERIC = re.compile(r"[-+−–]?[.,]?\d[\d.,/ ]*(e[-+−]?\d+)?|0[xb][\da-f-]+|[-01]{2,}", re.I)
 """What was surely meant as a number or as a run of bits, even if it is a bad one."""
 MISSING = re.compile(r"|\?|-|n/?a|nan|null|#n/a|#.*[!?]", re.IGNORECASE)
+DRESSED = re.compile(r"\W{0,2}\d[\d.,]*(\W.*)?")
+"""A number with a sign or a unit beside it: `$5`, `5%`, `5 cm`."""
 GROUPED = re.compile(r"[-+−–]?[1-9]\d{0,2}[.,]\d{3}")
 """A number whose mark could be a decimal one, or could separate thousands."""
 

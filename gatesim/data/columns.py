@@ -14,6 +14,7 @@ from typing import overload
 import numpy as np
 
 from gatesim.data.cells import (
+    DRESSED,
     GROUPED,
     MISSING,
     NUMERIC,
@@ -21,6 +22,7 @@ from gatesim.data.cells import (
     bus_marks,
     folded,
     has_decimal_comma,
+    is_value,
     mark_of,
 )
 from gatesim.data.sheet import Sheet, has_short_numbers
@@ -35,7 +37,6 @@ _WHAT_IS_ALLOWED = {
     "n1f": "-1 or 1",
     ANY_BIT: "a bit: write 0, 1, -1, TRUE, FALSE, or - for either",
 }
-_DRESSED = re.compile(r"\W{0,2}\d.*")
 _FIRST_ROWS = slice(64)  # They show at little cost that most real columns are not bits.
 
 
@@ -114,10 +115,19 @@ class Column:
     def checked_marks(self, allowed: str = ANY_BIT) -> str:
         if strange := re.search(f"[^{allowed}]", self.marks):
             if not self.bits:
-                raise self.error(strange.start(), _WHAT_IS_ALLOWED[allowed])
+                raise self.error(strange.start(), _WHAT_IS_ALLOWED[allowed], self._way_round())
             expected = f"a whole number from 0 to 2^{self.bits} - 1"
             raise self.error(strange.start(), expected, "Write it as 5, 0b0101 or 0x5.")
         return self.marks
+
+    def _way_round(self) -> str | None:
+        """For a column that is not all bits, unless a slip of the finger is the likelier cause."""
+        layout = self.sheet.layout
+        if layout.header and not any(map(is_value, layout.sample[0].filled)):
+            return f"If line {layout.header.line} is a title, put `#` before it."
+        if self.marks.count("!") > 1:
+            return "To leave a column out, choose the others with --inputs and --target."
+        return None
 
     def classes(self) -> list[str]:
         labels = {cell: unicodedata.normalize("NFC", unprotect(cell)) for cell in set(self.cells)}
@@ -200,7 +210,7 @@ def _unusual_numbers(column: Column) -> Decimals:
                 message = f"{column.title}: {problem.message}"
                 raise CircuitError(message, column.place(row), problem.fix) from None
             plain = "Save the numbers without thousands separators, units or brackets."
-            fix = plain if _DRESSED.fullmatch(cell) else problem.fix
+            fix = plain if DRESSED.match(cell) else problem.fix
             raise column.error(row, "a number", fix) from None
         floats[cell], texts[cell] = as_float(number), format_number(number)
     nearest: Array = np.array([floats[cell] for cell in cells])

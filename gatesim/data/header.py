@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from gatesim.data.cells import folded
 from gatesim.data.columns import Column
+from gatesim.data.layout import is_row
 from gatesim.data.sheet import Sheet
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing, suggestion
+from gatesim.model.formulas.tokens import LETTER
 
 _VECTOR = re.compile(r"(.+?) *\[(\d{1,4})(?:(?:\.\.|:)(\d{1,4}))?\]")
 _WHOLE_NUMBER = re.compile("-?1[01]*")
@@ -105,7 +107,8 @@ class Header:
             message = f"the file has no header and {width} columns, and {circuit.name} has "
             raise CircuitError(f"{message}{len(inputs)} inputs", self.sheet.at, fix)
         is_one_real = len(inputs) == 1 and not circuit.levels(inputs[0])
-        if is_one_real and all(re.fullmatch(r"(-?\d+,\d+)?", s) for s in self.sheet.lines):
+        rows = (line.strip() for line in self.sheet.lines if is_row(line, ","))
+        if is_one_real and all(re.fullmatch(r"[-+−]?\d+,\d+([eE][-+]?\d+)?", row) for row in rows):
             message = "each line could be two columns, or one number with a decimal comma"
             raise CircuitError(message, self.sheet.at, fix)
         return renamed(self.columns[: len(inputs)], inputs)
@@ -147,8 +150,9 @@ def _is_row_label(column: Column) -> bool:
 
 def _signals(column: Column, circuit: Circuit | None, of_bits: bool) -> Iterator[Column]:
     """The column itself, or a column for each of the bits that its cells hold."""
-    bus, numbers = _declared_bits(column, of_bits)
     buses = circuit.buses if circuit and column.name not in circuit.graph else {}
+    is_bus = any(folded(f"{bus}[{len(buses[bus])}]") == folded(column.name) for bus in buses)
+    bus, numbers = _declared_bits(column, of_bits, is_bus)
     own = next((name for name in buses if folded(name) == folded(bus)), None)
     own = bus if bus in buses else own
     if own and len(numbers) in (0, len(buses[own])):
@@ -157,13 +161,22 @@ def _signals(column: Column, circuit: Circuit | None, of_bits: bool) -> Iterator
         numbers = numbers or range(_run_length(column))[::-1]
         bracketed = circuit and numbers and f"{bus}[{numbers[0]}]" in circuit.graph
         names = [f"{bus}[{n}]" if bracketed else bus and f"{bus}{n}" for n in numbers]
+        if bus == column.name and len(own_names := _names_in(bus, circuit)) == len(names) > 1:
+            bus, names = "", own_names
     for bit, name in enumerate(names):
         yield replace(column, name=name, bus=bus, bit=bit, bits=len(names))
     if not names:
         yield column
 
 
-def _declared_bits(column: Column, of_bits: bool) -> tuple[str, range]:
+def _names_in(heading: str, circuit: Circuit | None) -> list[str]:
+    """Over cells such as `011`, `A B C` names each bit. So does `ABC`, for a circuit with those."""
+    if circuit and set(heading) <= {*circuit.inputs, *circuit.outputs}:
+        return list(heading)
+    return heading.split() if all(map(LETTER.fullmatch, heading.split())) else []
+
+
+def _declared_bits(column: Column, of_bits: bool, is_bus: bool) -> tuple[str, range]:
     """The name and the bits' numbers that `a[3..0]` or `a[4]` declares; else no numbers."""
     if match := _VECTOR.fullmatch(column.name):
         bus, first = match[1], int(match[2])
@@ -172,7 +185,7 @@ def _declared_bits(column: Column, of_bits: bool) -> tuple[str, range]:
             return bus, range(first, int(match[3]) + step, step)
         # `a[4]` is also what yosys calls one bit of a vector.
         is_wide = any(re.match("0[01xb]", cell) for cell in _sample(column))
-        if is_wide or _run_length(column) or (of_bits and not column.is_bits):
+        if is_bus or is_wide or _run_length(column) or (of_bits and not column.is_bits):
             return bus, range(first)[::-1]
     return column.name, range(0)
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gatesim.data.cells import EMPTY, MISSING, NUMERIC, folded, is_bit, is_value
+from gatesim.data.cells import DRESSED, EMPTY, MISSING, NUMERIC, folded, is_bit, is_value
 from gatesim.data.spreadsheet import unprotect
 from gatesim.model.errors import CircuitError, Place, Source
 
@@ -70,6 +70,8 @@ def find_layout(
     header, sample = _FirstRows(rows, lines, name).header_and_data(names, of_bits)
     if separator == ALIGNED and not header:
         header = _header_in_comment(sample, lines)
+    if header and len(sample) > 1 and set(sample[0].filled) == {"-"}:
+        sample = sample[1:]  # Under a header, `| - | - |` is a rule.
     if not sample:
         raise CircuitError(f"{name} has a header and no rows")
     width = len(header.cells) if header else _usual(len(row.cells) for row in sample)
@@ -138,8 +140,8 @@ def _is_comment(line: str, separator: str) -> bool:
 
 
 def _is_free_row(line: str) -> bool:
-    """`- - | -` is a row of don't-cares, and may be the only one."""
-    return "- " in line and not re.search("--|[=~+:_]", line)
+    """`- - | -` is a row of don't-cares, and a lone `-` is a missing value."""
+    return line.strip() == "-" or ("- " in line and not re.search("--|[=~+:_]", line))
 
 
 def _separator(lines: Sequence[str], wanted: Collection[str]) -> str:
@@ -184,6 +186,8 @@ class _FirstRows:
             names = {folded(unprotect(cell)) for cell in row.cells}
             if wanted and wanted <= names and not all(map(is_bit, wanted)):
                 return row, rows[index + 1 :]
+            if headers and self._is_numbers_under(rows[headers[-1]], row):
+                break
             if self._is_names(row, rows[index + 1 :], of_bits):
                 headers.append(index)
             elif len(row.filled) >= self.width and not self._is_title(row):
@@ -196,8 +200,14 @@ class _FirstRows:
         while first < len(rows) - 1 and self._is_title(rows[first]):
             if len(rows[first].cells) > 1 and 0 not in self.numeric:
                 break
+            if not any(map(str.isalpha, self.lines[rows[first].line - 1])):  # As in `0;0;1`.
+                break
             first += 1
         return None, rows[first:]
+
+    def _is_numbers_under(self, header: Row, row: Row) -> bool:
+        """Under a name for each column, even `0,1,2` is data."""
+        return len(header.filled) >= len(row.filled) and all(map(NUMERIC.fullmatch, row.filled))
 
     def _is_title(self, row: Row) -> bool:
         """A few words with no value; or scikit-learn's counts of rows and inputs, then classes."""
@@ -211,6 +221,8 @@ class _FirstRows:
         cells = {i: c for i, c in enumerate(row.cells) if i in self.numeric and c not in EMPTY}
         numbers = [cell for cell in cells.values() if NUMERIC.fullmatch(cell)]
         words = list(filter(_is_word, cells.values()))
+        if numbers and words and all(map(DRESSED.fullmatch, words)):  # As in `5%,$6,1`.
+            return False
         # `x`, `T` and `F` may be names, unless the rows below use them too.
         used_below = {cell for other in below for cell in other.cells}
         bits = [cell for cell in cells.values() if is_bit(cell) and cell in used_below]

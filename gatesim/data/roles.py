@@ -51,7 +51,7 @@ def choose_columns(
         raise CircuitError("the table has no column of bits", header.sheet.at)
     if given:  # Step 1.
         others = _without(columns, given)
-        roles = Roles(given, chosen or (others if _are_bits(others + given) else others[-1:]))
+        roles = Roles(given, chosen or (others if _are_bits(others + given) else _last(others)))
         if both := [column.title for column in chosen if column in given]:
             raise CircuitError(f"{both[0]} is both an input and a target", header.sheet.at)
     elif job == "train" and circuit:  # Step 2.
@@ -114,8 +114,9 @@ def _by_contents(
     inputs = _before_divider(header, columns)  # Step 3.
     if not inputs and circuit:
         inputs = _inputs_to_check(header, columns, circuit, by_position)  # Steps 4 and 5.
-        return Roles(inputs, _without(columns, inputs))
-    if not inputs:
+        if not chosen:
+            return Roles(inputs, _without(columns, inputs))
+    elif not inputs:
         inputs = _counting_columns(columns)  # Step 4.
         # Four rows of a small data set can hold every pair of bits by chance.
         if job == "train" and inputs and not chosen and len(header.sheet) == 4 < len(columns) + 1:
@@ -150,9 +151,21 @@ def _counting_columns(columns: list[Column]) -> list[Column]:
             break
         numbers = 2 * numbers + high
         is_whole = len(rows) == 2**count and np.bincount(numbers).max() == 1
-        if count > 1 and (is_whole or (numbers == rows).all()):
+        if count > 1 and _can_part(columns, count) and (is_whole or (numbers == rows).all()):
             return columns[:count]
     return []
+
+
+def _can_part(columns: list[Column], count: int) -> bool:
+    """Whether the inputs may end after so many columns. A bus stays whole, unless it is alone."""
+    is_alone = columns[0].position == columns[-1].position
+    return is_alone or columns[count - 1].position != columns[count].position
+
+
+def _last(columns: list[Column]) -> list[Column]:
+    """The last column, with all of its bits if it is a bus."""
+    starts = (count for count in reversed(range(1, len(columns))) if _can_part(columns, count))
+    return columns[next(starts, 0) :]
 
 
 def _inputs_to_check(
@@ -179,15 +192,19 @@ def _inputs_to_check(
 def _by_last_columns(
     header: Header, job: Job, columns: list[Column], chosen: list[Column]
 ) -> Roles:
-    if job == "train" and not chosen and (group := one_hot_group(columns[1:])):
+    group = one_hot_group(columns[1:]) if job == "train" and not chosen else []
+    if group and _can_part(columns, len(columns) - len(group)):
         inputs = columns[: -len(group)]
         if len(group) > 2 and not _are_bits(inputs):
             return Roles(inputs, group, one_hot=True)
         raise _doubt(header, columns, len(inputs), "are followed by columns with one 1 in each row")
-    outputs = chosen or columns[-1:]
+    outputs = chosen or _last(columns)
     inputs = _without(columns, outputs)
     if job == "synth" and _are_bits(columns) and (count := _enough_inputs(inputs, outputs)):
-        raise _doubt(header, inputs + outputs, count, "can already tell the rows apart")
+        while count < len(inputs) and not _can_part(inputs + outputs, count):
+            count += 1
+        if count < len(inputs):
+            raise _doubt(header, inputs + outputs, count, "can already tell the rows apart")
     return Roles(inputs, outputs)
 
 
@@ -224,16 +241,18 @@ def _enough_inputs(inputs: list[Column], outputs: list[Column]) -> int:
 
 
 def _doubt(header: Header, columns: list[Column], count: int, reason: str) -> CircuitError:
-    def option(last: Column) -> str:
+    def span(part: list[Column]) -> str:
         number = header.sheet.layout.number
-        ends = (c.name or str(number(c.position)) for c in (columns[0], last))
-        return f"`--inputs {'..'.join(dict.fromkeys(ends))}`"
+        ends = (c.name or str(number(c.position)) for c in (part[0], part[-1]))
+        return "..".join(dict.fromkeys(ends))
 
+    target = "" if _are_bits(columns) else f" --target {span(columns[count:])}"
     return CircuitError(
         f"cannot tell which columns are inputs: the first {count} {reason}",
         header.sheet.at,
-        f"Give {option(columns[count - 1])} if all the others are outputs, "
-        f"or {option(columns[-2])} if only the last is.",
+        f"Name the inputs. For example, give `--inputs {span(columns[:count])}{target}` if all the "
+        f"others are outputs, or `--inputs {span(_without(columns, _last(columns)))}` if only the "
+        "last is.",
     )
 
 

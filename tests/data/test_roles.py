@@ -58,6 +58,14 @@ def test_check_takes_inputs_that_the_circuit_ignores(table, command):
     assert command("check", "-e", "a", "--against", "t.csv", "--inputs", "a,b").exit_code == 0
 
 
+def test_check_takes_a_target(table, command):
+    table(HALF_ADDER)
+    for formula, status in (("a and b", 0), ("a or b", 1)):
+        result = command("check", "-e", formula, "--against", "t.csv", "--target", "carry")
+        assert result.exit_code == status
+    assert gatesim.check("half_adder", "t.csv", target="sum").unchecked == ("carry",)
+
+
 def test_a_target_does_not_read_another_output(command):
     command("table", "full_adder", "-o", "fa.csv")
     assert command("synth", "fa.csv", "--target", "sum", "--single").exit_code == 1
@@ -78,6 +86,9 @@ def test_a_target_does_not_read_another_output(command):
         ("#,a,b,y / 1,0,0,0 / 2,0,1,1 / 3,1,0,1 / 4,1,1,1", {}, ("a b", "y")),
         ("no,b,y / 0,0,0 / 0,1,1 / 1,0,1 / 1,1,1", {}, ("no b", "y")),
         ("a,b,y / 1,-,1 / 0,0,0", {}, ("a b", "y")),
+        ("a[3] y / 000 0 / 011 1 / 100 1 / 111 0", {}, ("a2 a1 a0", "y")),
+        ("a[2] s[2] / 00 01 / 11 10", {}, ("a1 a0", "s1 s0")),
+        ("000 / 011 / 101 / 110", {}, ("x0 x1", "y")),
         (BCD, {}, ("w x y z", "a b c d e f g")),
     ],
 )
@@ -94,7 +105,7 @@ def test_the_ports_of_synth(table, text, options, wanted):
         ("synth", "a,b,y,valid / 0,0,-,0 / 0,1,0,1 / 1,-,1,1", "--inputs a..b"),
         ("synth", "a,p,q / 0,1,0 / 1,0,0", "--inputs a`"),
         ("train", HALF_ADDER, "--inputs a..b"),
-        ("train", "p,q,cat,dog / .1,.2,1,0 / .9,.1,0,1", "--inputs p..q"),
+        ("train", "p,q,cat,dog / .1,.2,1,0 / .9,.1,0,1", "--inputs p..q --target cat..dog"),
         ("train", "p,q,r,s,t / 1,1,1,0,0 / 0,1,0,1,0 / 1,0,0,0,1", "--inputs p..q"),
         ("train", "size,colour,y / 1,red,0 / 2,blue,1 / 3,red,1", "--inputs"),
         ("train", GAPS, "--drop-missing"),
@@ -115,6 +126,8 @@ def test_what_is_doubtful_is_an_error(table, command, job, text, offered):
         (HALF_ADDER, {"target": "carry"}, ("a b", "carry")),
         (ENCODER, {"inputs": "1..4"}, ("d3 d2 d1 d0", "y1 y0")),
         ("size,colour,y / 1,red,0 / 2,blue,1", {"inputs": "size"}, ("size", "y")),
+        ("a[2] b s[2] / 00 1 01 / 11 0 11 / 01 1 10", {}, ("a1 a0 b", "s1 s0")),
+        ("u,v,s / .5,1,01 / .2,3,11", {"inputs": "u"}, ("u", "s1 s0")),
         ("id,y / 7,0 / 9,1", {"inputs": "id"}, ("id", "y")),
         ("p,q,cat,dog / .1,.2,1,0 / .9,.1,0,1", {"target": "dog"}, ("p q cat", "dog")),
     ],

@@ -148,3 +148,50 @@ def test_bad_json(table, text, message):
 def test_limits(table, text, message):
     with pytest.raises(CircuitError, match=message):
         load_spec(table(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0;0;0 / 0,1,1 / 1,0,1 / 1,1,1", "t.txt:1:1: this row has 1 cell"),
+        ("Half adder table / a b y / 0 0 0 / 0 1 1", "If line 1 is a title, put `#` before it"),
+        ("m,a,b,y / 0,0,0,0 / 1,0,1,1 / 2,1,0,1 / 3,1,1,1", "choose the others with --inputs"),
+    ],
+)
+def test_a_table_that_is_refused_with_the_cause(table, text, message):
+    with pytest.raises(CircuitError, match=message):
+        load_spec(table(text))
+
+
+@pytest.mark.parametrize("row", ["5%,6%,0", "$5,$6,1", "5 cm,6 cm,1"])
+def test_a_first_row_with_units_is_no_header(table, row):
+    with pytest.raises(CircuitError, match=r"t.txt:1:1: .* is not a number"):
+        gatesim.train(table(f"{row} / .1,.2,0 / .9,.8,1 / .7,.8,1"))
+
+
+def test_under_a_header_counting_numbers_are_a_row(table):
+    training = gatesim.train(table("u,v,y / 0,1,2 / 1,3,4 / 5,5,4"), epochs=1)
+    assert training.circuit.inputs == ("u", "v")
+    assert gatesim.check("adder4", table("A[4],B[4],S[5] / 0,1,2 / 1,3,4")).verdict == "different"
+
+
+def test_a_markdown_rule_of_single_dashes(table):
+    rows = "| 0 | 0 | 0 | 0 | / | 0 | 1 | 1 | 0 | / | 1 | 0 | 1 | 0 | / | 1 | 1 | 0 | 1 |"
+    spec = load_spec(table(f"| a | b | s | c | / | - | - | - | - | / {rows}"))
+    assert (spec.outputs, plain_bits(spec)) == (("s", "c"), ["0110", "0001"])
+
+
+def test_a_heading_may_name_each_bit(table):
+    assert load_spec(table("A B | Y / 00 | 0 / 01 | 1 / 1- | 1")).inputs == ("A", "B")
+    table("BA Y / 00 0 / 01 1 / 1- 0")
+    assert gatesim.check(gatesim.from_formula("Y = AB'"), "t.txt").verdict == "equal"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("0,7 / # a note / 0,2 /  1,5 ", "a decimal comma"), ("x / 0.7 / - / 0.2", "t.txt:3:1:")],
+)
+def test_one_real_column_loses_nothing(table, command, text, message):
+    Path("c.yaml").write_text("inputs: {x: real}\nnodes: {y: x > 0.5}")
+    result = command("run", "c.yaml", "--data", table(text))
+    assert (result.exit_code, message in result.stderr) == (2, True)
