@@ -69,6 +69,7 @@ def check(
     prove: str | Sequence[str] = (),
     assume: str | Sequence[str] = (),
     inputs: str | int | Sequence[str | int] = (),
+    target: str | int | Sequence[str | int] = (),
     by_position: bool = False,
     timeout: float | None = 60,
     progress: Progress = unreported,
@@ -76,15 +77,15 @@ def check(
     """Prove that the circuit equals `against` and meets `prove`; with neither, its own `expect`.
 
     `against` is a circuit, a bundled name, a formula, or the path of a circuit, a netlist or a
-    truth table, whose input columns `inputs` may give. Only rows that meet every formula of
-    `assume` count. After `timeout` seconds the verdict is "undecided"; None sets no limit.
+    truth table, whose columns `inputs` and `target` may choose. Only rows that meet every formula
+    of `assume` count. After `timeout` seconds the verdict is "undecided"; None sets no limit.
     """
     deadline, circuit = deadline_after(timeout), as_circuit(circuit)
     _refuse_real_inputs(circuit, "circuit")
     formulas = _conditions(circuit, prove, "--prove")
     claims, missing = Claims.about(circuit), tuple[str, ...]()
     if against is not None:
-        reference = _reference(circuit, against, inputs, by_position)
+        reference = _reference(circuit, against, inputs, target, by_position)
         matching = match_ports(circuit, reference, by_position)
         claims = reference_claims(circuit, reference, matching)
         missing = tuple(name for name in reference.outputs if name not in matching.outputs)
@@ -132,14 +133,17 @@ def _reference(
     circuit: Circuit,
     against: CircuitLike,
     inputs: str | int | Sequence[str | int],
+    target: str | int | Sequence[str | int],
     by_position: bool,
 ) -> Circuit:
     if is_formula(against):
         against = formula_reference(str(against), circuit, by_position)
-    elif not isinstance(against, Circuit) and (inputs or is_table(against)):
+    elif not isinstance(against, Circuit) and (inputs or target or is_table(against)):
         from gatesim.data.spec import load_spec
 
-        against = load_spec(against, inputs=inputs, like=circuit, by_position=by_position)
+        against = load_spec(
+            against, inputs=inputs, targets=target, like=circuit, by_position=by_position
+        )
     reference = as_circuit(against)
     _refuse_real_inputs(reference, "reference")
     if not reference.outputs:
@@ -151,7 +155,8 @@ def _refuse_real_inputs(circuit: Circuit, role: str) -> None:
     if real := [name for name in circuit.inputs if circuit.kinds[name] == "real"]:
         raise CircuitError(
             f"a check covers every row, and the {role} has real inputs: {listing(real)}",
-            fix="Declare them `bit` or `bipolar`, or try chosen rows with `gatesim run --data`.",
+            fix="Declare them `bit` or `bipolar` (for an ONNX file, with --input-kind), "
+            "or try chosen rows with `gatesim run --data`.",
         )
 
 

@@ -69,6 +69,7 @@ _STATUSES = {"error": BAD_INPUT, "different": FAILED, "undecided": UNDECIDED, "e
     help="Consider only the rows on which this holds. Repeatable.",
 )
 @options.inputs_option
+@options.target_option
 @click.option("--by-position", is_flag=True, help="Match ports in order, not by name.")
 @options.reading_options
 @click.option(
@@ -88,6 +89,7 @@ def command(
     prove: Sequence[str],
     assume: Sequence[str],
     inputs: Sequence[str],
+    target: Sequence[str],
     by_position: bool,
     reading: options.Reading,
     timeout: float,
@@ -114,7 +116,7 @@ def command(
     if by_position and against is None:
         raise click.UsageError("--by-position needs --against.")
     format_, question = choose_format(format_, output, _FORMATS), Question(against, prove, assume)
-    reference_for = _reference_loader(against, inputs, by_position, reading)
+    reference_for = _reference_loader(against, inputs, target, by_position, reading)
     verdicts: set[str] = set()
 
     def outcomes() -> Iterator[Outcome]:
@@ -187,12 +189,18 @@ def _check(
 
 
 def _reference_loader(
-    against: str | None, inputs: Sequence[str], by_position: bool, reading: options.Reading
+    against: str | None,
+    inputs: Sequence[str],
+    target: Sequence[str],
+    by_position: bool,
+    reading: options.Reading,
 ) -> _Loader:
     """A table is read beside each circuit, whose ports tell its input columns from its outputs."""
     if against is None or is_formula(against) or not is_table(path := with_home(against)):
-        if inputs:
-            raise click.UsageError("--inputs chooses columns of a table given with --against.")
+        if inputs or target:
+            raise click.UsageError(
+                "--inputs and --target choose columns of a table after --against."
+            )
         if is_formula(against):
             return lambda circuit: formula_reference(str(against), circuit, by_position)
         reference = None if against is None else options.open_circuit(against, None, reading)
@@ -200,7 +208,9 @@ def _reference_loader(
     from gatesim.data.spec import load_spec
 
     def read_table(circuit: Circuit) -> Circuit:
-        table = load_spec(path, inputs=inputs, like=circuit, by_position=by_position)
+        table = load_spec(
+            path, inputs=inputs, targets=target, like=circuit, by_position=by_position
+        )
         if set(table.inputs) != set(circuit.inputs):
             options.note_columns(against, table)
         return table

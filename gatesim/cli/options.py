@@ -1,6 +1,7 @@
 """Arguments and options that mean the same in every command."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import Any, TypedDict, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from gatesim.checking.references import is_formula
 from gatesim.cli.output import note
 from gatesim.cli.shell import file_names, with_home
 from gatesim.data.sources import is_table
@@ -25,6 +27,8 @@ from gatesim.model.errors import CircuitError, listing
 from gatesim.model.neuron import INPUT_KINDS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+_FORMULA_SIGN = re.compile(r"[+'&|=>⊕∧∨→]| (and|or|xor) ")
 
 CIRCUIT_FORMATS = tuple(dict.fromkeys(format_named(suffix.lstrip(".")) for suffix in WRITERS))
 
@@ -219,7 +223,13 @@ def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> 
         text = read_stream(sys.stdin.buffer, "standard input")
         circuit = loads(text, params=reading.get("params"), name="<stdin>")
         return with_argmax(circuit) if reading.get("argmax") else circuit
+    _refuse_formula(source)
     return load(with_home(source), **reading)
+
+
+def _refuse_formula(source: str) -> None:
+    if _FORMULA_SIGN.search(source) and is_formula(source):
+        raise CircuitError(f"there is no file `{source}`", fix="For a formula, put -e before it.")
 
 
 def open_spec(
@@ -236,6 +246,7 @@ def open_spec(
         return open_circuit(source, formula, reading)
     from gatesim.data.spec import load_spec
 
+    _refuse_formula(source)
     spec = load_spec(path, inputs=inputs, targets=target)
     note_columns(source, spec)
     return spec

@@ -56,3 +56,8 @@ def test_a_small_job_imports_nothing_heavy(name):
         "print({'numpy', 'numba', 'matplotlib', 'graphviz', 'pysat', 'highspy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+
+
+@pytest.mark.parametrize("text", ["A'B + C", "A.B + C", "a and b"])
+def test_a_formula_without_its_option(command, text):
+    assert "put -e before it" in command("formula", text).stderr
