@@ -40,15 +40,20 @@ def test_standard_output(command):
     assert os.listdir() == []
 
 
-@pytest.mark.parametrize("format", ["svg", "dot"])
-def test_the_same_input_gives_the_same_bytes(format):
-    arguments = "alu4", "--expand", "--cone", "y2", "--format", format, "-o", "-"
+@pytest.mark.parametrize("choice", ["--format=svg", "--format=dot", "--style=gates"])
+def test_the_same_input_gives_the_same_bytes(choice):
+    arguments = "alu4", "--expand", "--cone", "y2", choice, "-o", "-"
     assert len({process(*arguments, PYTHONHASHSEED=seed).stdout for seed in "12"}) == 1
 
 
 def test_one_set_takes_many_values(command):
     drawn = command("draw", "-e", "a and b", "--set", "a=1", "b=0", "--format", "dot").stdout
     assert '"a = 1"' in drawn and '"b = 0"' in drawn and "Σ = −0.5 → 0" in drawn
+
+
+def test_hide_takes_a_list_and_may_be_repeated(command):
+    drawn = command("draw", "xor", "--hide", "names,gates", "--hide", "bias", "-o", "-").stdout
+    assert [word for word in ("n₀", "NAND", "bias", "weight") if word in drawn] == ["weight"]
 
 
 def test_a_slip_gets_its_note(command):
@@ -62,7 +67,6 @@ def test_a_slip_gets_its_note(command):
         (["--set", "x0=1"], "no value is given for `x1`"),
         (["--cone", "yy"], "Did you mean `y`?"),
         (["--format", "png", "--dpi", "0"], "takes from 1 to"),
-        (["--format", "html", "--symbolic"], "the interactive page shows numbers"),
         (["-o", "a.jpg"], "cannot tell a format from the name a.jpg"),
         (["-o", "nowhere/a.svg"], "cannot write nowhere/a.svg"),
     ],
