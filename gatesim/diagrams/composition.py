@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from gatesim.diagrams.buses import Bundles, Side, Terminal, bundles, terminals
-from gatesim.diagrams.elision import elisions
+from gatesim.diagrams.elision import Elision, Elisions, elisions
 from gatesim.diagrams.figure import Cluster, Edge, End, Figure, Kind, Line, Node, Port
 from gatesim.diagrams.render.lettering import printed_names, wrapped
 from gatesim.diagrams.wording import Options, Weight, Wording
@@ -27,8 +27,10 @@ class Composer(ABC):
         closed = [] if options.expand else instances(circuit)
         self.boxes = {neuron: box for box in closed for neuron in box.neurons}
         """Each neuron that is inside a box, and the box."""
-        wide = {} if options.expand else elisions(circuit, self._may_lose_edges)
-        self.elided = {name: elision for name, elision in wide.items() if name not in self.boxes}
+        wide = Elisions({}, []) if options.expand else elisions(circuit, self._may_lose_edges)
+        self.elided = {name: gap for name, gap in wide.left_out.items() if name not in self.boxes}
+        self.stages = wide.stages
+        self._ellipses: dict[Elision, str] = {}
         self._inputs, self._outputs = set(circuit.inputs), set(circuit.output_signals.values())
         self.ends: dict[str, End] = {}
         """Where each signal leaves its node."""
@@ -214,10 +216,11 @@ class Composer(ABC):
         """The node that stands for a signal which is left out, made when the first is met."""
         if not (elision := self.elided.get(signal)):
             return None
-        if signal != elision.first:
-            return self.ends[elision.first].node
-        size = f"{elision.size:,} {plural}"
-        return self._add("ellipsis", [Line(size, "activation")], f"{size} in all")
+        if elision not in self._ellipses:
+            size = f"{elision.size:,} {plural}"
+            lines = [Line(size, "activation")]
+            self._ellipses[elision] = self._add("ellipsis", lines, f"{size} in all")
+        return self._ellipses[elision]
 
     def _weights(self, neuron: Neuron, dense: bool = False) -> dict[str, Weight]:
         """By their sources, those that are drawn."""

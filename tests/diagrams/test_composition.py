@@ -65,6 +65,16 @@ def test_a_wide_layer_shows_its_ends_and_its_size(style, sizes):
     assert written == [f"{inputs} inputs", f"{hidden} units", *["40 units"] * (outputs == 40)]
 
 
+def test_a_neuron_for_each_input_is_left_out_with_its_input(style):
+    nodes = {f"q{i}": {"weights": {f"x{i}": 1}, "threshold": 0.5} for i in range(30)}
+    nodes["h"] = {"units": 2, "inputs": ["q0..q29"], "weights": "random"}
+    circuit = gatesim.loads(json.dumps({"inputs": {"x0..x29": "real"}, "nodes": nodes}))
+    svg = picture(circuit, style=style)
+    shown = {group.get("data-signal") for group in groups(svg, "node")} - {None, "h.0", "h.1"}
+    assert shown == {f"{stem}{i}" for stem in "xq" for i in (0, 1, 2, 3, 26, 27, 28, 29)}
+    assert [texts(group) for group in groups(svg, "ellipsis")] == [["30 inputs"], ["30 units"]]
+
+
 def test_expand_shows_all_of_a_wide_layer(style):
     svg = picture(dense(20, 2), style=style, expand=True)
     assert (len(groups(svg, "input")), groups(svg, "ellipsis")) == (20, [])

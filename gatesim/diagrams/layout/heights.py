@@ -67,9 +67,9 @@ def _pulls(figure: Figure, layering: Layering) -> Iterator[Pull]:
             strength = 2 if head.node in figure.nodes else 3  # A trunk stays by its source.
             if tail.node in neurons or head.node in neurons:
                 yield Pull(tail.node, head.node, drop, strength, corners=0)
-            elif branches[tail] > 1:
+            elif branches[tail] > 1 and head.node in figure.nodes:
                 yield Pull(tail.node, head.node, drop, strength, corners=1)
-            else:
+            else:  # A lone wire, or a trunk, which had best run straight on from its source.
                 yield Pull(tail.node, head.node, drop, 6, corners=2)
     # These keep frames snug, and keep an input that nothing reads with the others.
     for upper, lower in (*layering.frames.values(), *pairwise(figure.first)):

@@ -84,8 +84,14 @@ def _schematic_shapes(figure: Figure) -> dict[str, Rect]:
 
 
 def _shared_shapes(figure: Figure) -> dict[str, Rect]:
-    """Nodes of a kind share a size, unless one is far larger."""
+    """The units of a layer share a size, and so do nodes of a kind unless one is far larger."""
     shapes = {name: _snug_shape(node) for name, node in figure.nodes.items()}
+    for layer in figure.layers:
+        units = [name for name in layer if figure.nodes[name].kind == "neuron"]
+        if len({len(figure.nodes[name].lines) for name in units}) == 1:
+            shapes |= dict.fromkeys(
+                units, max(map(shapes.__getitem__, units), key=lambda s: s.width)
+            )
     usual: dict[tuple[str, bool], Rect] = {}
     for name in sorted(shapes, key=lambda name: shapes[name].width):
         node, shape = figure.nodes[name], shapes[name]

@@ -43,7 +43,7 @@ class NetworkComposer(Composer):
 
     @cached_property
     def _layers(self) -> dict[str, list[Neuron]]:
-        """By its first unit, each declared layer, and each dense one written neuron by neuron."""
+        """Each unit's layer: a declared one, a dense one written neuron by neuron, or a stage."""
         neurons = [n for n in self.neurons.values() if n.name not in self.constants]
         if len(self.neurons) == 1 and not self.boxes:
             return {neurons[0].name: neurons}  # The classic picture: its 1 heads the inputs.
@@ -51,11 +51,13 @@ class NetworkComposer(Composer):
         for neuron in neurons:
             key = neuron.layer, self.homes.get(neuron.name), frozenset(neuron.weights)
             groups.setdefault(key, []).append(neuron)
-        return {
-            units[0].name: units
+        layers = [
+            units
             for units in groups.values()
             if _is_dense(units, _MOST_LABELLED) or (units[0].layer and len(units) > 1)
-        }
+        ]
+        layers += [[self.neurons[name] for name in stage] for stage in self.stages]
+        return {unit.name: units for units in layers for unit in units}
 
     @cached_property
     def _most_labelled(self) -> int:

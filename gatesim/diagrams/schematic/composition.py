@@ -21,15 +21,15 @@ class SchematicComposer(Composer):
         if name in self.boxes:
             return False
         neuron = self.circuit.neuron(name)
-        return bool(neuron.layer) or not (
-            is_made_up(neuron) or standard_gate(neuron, self.circuit.kinds)
-        )
+        if neuron.layer or len(neuron.weights) == 1:  # With one input, it goes when that goes.
+            return True
+        return not (is_made_up(neuron) or standard_gate(neuron, self.circuit.kinds))
 
     def compose(self) -> Figure:
         self._inverters: dict[tuple[str, str | None], str] = {}
         figure = super().compose()
         figure.schematic, figure.names_gates = True, "gates" not in self.options.hide
-        for units in self.circuit.layers.values():
+        for units in (*self.circuit.layers.values(), *self.stages):
             if len(units) > 1 and units[0] in self.neurons:
                 figure.layers.append(list(dict.fromkeys(self.ends[unit].node for unit in units)))
         return figure
