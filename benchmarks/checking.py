@@ -1,5 +1,7 @@
 """Equivalence checking beside ABC's `cec`. Both are timed as whole commands."""
 
+import numpy as np
+
 import gatesim
 from benchmarks.measure import GATESIM, Result, abc, corpus, run, timed, tool
 
@@ -8,6 +10,8 @@ _SLOW = ("sin", "voter")  # ABC takes many seconds on these, so they are timed o
 
 def measure(folder):
     yield from _adder(folder)
+    yield _count(folder)
+    yield _unrelated_networks(folder)
     data = corpus()
     yield _pair("c499 against c1355", data / "iscas/c499.bench", data / "iscas/c1355.bench")
     for best in sorted((data / "epfl_best").glob("*.blif")):
@@ -41,6 +45,30 @@ def _adder(folder):
     theirs, said = timed(lambda: abc(f"cec {adder} {reference}"))
     assert "are equivalent" in said
     yield Result("32-bit adder against `a + b`", ours, "ABC `cec`", theirs)
+
+
+def _count(folder):
+    """ABC's `cec` is left out: on this pair it runs on past its own time limit."""
+    neuron, source, netlist = (folder / f"count.{suffix}" for suffix in ("yaml", "v", "blif"))
+    circuit = gatesim.from_formula("sum(x0..x63) >= 29")
+    for path in (neuron, source):
+        gatesim.save(circuit, path)
+    run(tool("yosys"), "-q", "-p", "read_verilog count.v; synth; write_blif count.blif", cwd=folder)
+    ours, output = timed(lambda: run(*GATESIM, "check", neuron, "--against", netlist))
+    assert "equal to" in output
+    return Result("A 64-input count against its Verilog, through yosys", ours)
+
+
+def _unrelated_networks(folder):
+    paths, generator = [folder / "one.yaml", folder / "other.yaml"], np.random.default_rng(0)
+    for path in paths:
+        weights = [generator.normal(size=shape).round(3) for shape in ((128, 784), (10, 128))]
+        layers = [(matrix, np.full(len(matrix), 0.0005), "step") for matrix in weights]
+        gatesim.save(gatesim.from_layers(layers, input_kind="bit"), path)
+    command = *GATESIM, "check", paths[0], "--against", paths[1], "--timeout", 1
+    seconds, output = timed(lambda: run(*command, check=False))
+    assert "different from" in output
+    return Result("Two unrelated 784-128-10 networks, `--timeout 1`", seconds)
 
 
 def _neurons(job, neurons, netlist, folder):

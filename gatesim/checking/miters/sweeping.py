@@ -122,6 +122,8 @@ class _Candidates:
     """Signals that agree on the random rows, as a decision tree over the witnesses."""
 
     literal: int
+    is_mixed: bool = False
+    """Whether a look nearby has failed to prove a signal equal to `literal`."""
     witness: int = 0
     branches: tuple[_Candidates, _Candidates] | None = None
 
@@ -190,8 +192,9 @@ class _Pass:
     ) -> Generator[float, None, int]:
         """An earlier literal that is proved equal to this one, or else this one."""
         program, witnesses = self._program, self._witnesses
-        # Only a cut point is worth the solver's time; any other gets at most a look nearby.
-        if not is_cut_point and (tree.branches or tree.literal == LOW):
+        # Only a cut point is worth the solver's time; any other gets at most a look nearby,
+        # and only while its class shows no sign of holding different signals.
+        if not is_cut_point and (tree.branches or tree.is_mixed or tree.literal == LOW):
             return literal
         value = witnesses.value(program, literal) if tree.branches else 0
         while tree.branches:
@@ -200,6 +203,7 @@ class _Pass:
         if equal_nearby(program, literal, other):
             return other
         if not is_cut_point:
+            tree.is_mixed = True
             return literal
         if witnesses.value(program, literal) == witnesses.value(program, other):
             # Whatever lies beyond a pair that was too hard is likely to be harder still.
