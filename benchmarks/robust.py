@@ -61,7 +61,8 @@ def _trained(folder):
     trained = gatesim.dumps(gatesim.train(bits[100:], labels[100:], hidden=64, epochs=100).circuit)
     for activation, flips in (("tanh", 2), ("sign", 2), ("sign", 4)):
         path = folder / "trained.yaml"
-        path.write_text(trained.replace("tanh", activation))
+        text = trained.replace("inputs: [x0..x191]", "inputs: {x0..x191: bit}", 1)
+        path.write_text(text.replace("tanh", activation))
         yield _ask(f"Trained 192-64-10 {activation}", [path], bits[:_ROWS], flips, folder)[0]
 
 

@@ -99,9 +99,6 @@ def check(
             findings = Findings(len(claims.each))
     targets = [claim.target for claim in claims.each]
     claimed = {member for target in targets for member in circuit.buses.get(target, [target])}
-    claimed.update(
-        s for each in circuit.classifiers if each.column in targets for s in each.signals
-    )
     unchecked = (o for o, s in circuit.output_signals.items() if not {o, s} & claimed)
     unproved = findings.pending | findings.rows.keys()
     return CheckResult(

@@ -85,12 +85,14 @@ def broken_on(claims: Claims, rows: Sequence[int]) -> "Array":
     import numpy as np
 
     from gatesim.engine.conditions.ratios import Ratios
+    from gatesim.engine.numeric.blas import suitable_threads
 
     bits = np.ascontiguousarray(bit_matrix(rows, len(claims.inputs)).T)
-    readings = {
-        role: read_rows(side.circuit, side.probes, side.inputs(list(bits)), len(rows))
-        for role, side in claims.sides.items()
-    }
+    with suitable_threads(edges=0):  # A block's products are small.
+        readings = {
+            role: read_rows(side.circuit, side.probes, side.inputs(list(bits)), len(rows))
+            for role, side in claims.sides.items()
+        }
     outcomes = claims.outcomes(readings, Ratios.ones(len(rows)))
     return np.array([outcome.broken().is_nonzero() for outcome in outcomes])
 

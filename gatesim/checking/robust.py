@@ -184,7 +184,8 @@ def _change(claims: Claims, row: int, class_name: str | None) -> RowVerdict:
     bits = row_bits(row, len(region.centre))
     flips = [place for place, bit in enumerate(bits) if bit != region.centre[place]]
     while len(flips) > 1:
-        fewer = [[place for place in flips if place != dropped] for dropped in flips]
+        fewer = [flips[:count] for count in range(1, len(flips) - 1)]
+        fewer += [[place for place in flips if place != dropped] for dropped in flips]
         (still,) = broken_on(claims, [region.row(places) for places in fewer])
         if not still.any():
             break

@@ -86,11 +86,11 @@ def _easy_seconds(program: Program) -> float:
 
 
 def _turn(search: Search, seconds: float) -> Search:
-    """Run a search for a while, and leave it ready to go on."""
-    end = time.monotonic() + seconds
+    """Run a search for a while, and leave it ready to go on. Time lost to other jobs is free."""
+    end = time.process_time() + seconds
     for share in search:
         yield share
-        if time.monotonic() > end:
+        if time.process_time() > end:
             return
 
 
