@@ -1,5 +1,6 @@
 """Settling claims by evaluating rows as numbers, which works for neurons of any kind."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -103,13 +104,15 @@ def _try_in_blocks(claims: Claims, rows: Iterator[int], findings: Findings) -> I
     Long numbers are far slower than short ones, so the size of a block follows the clock. Each
     claim gets the first row that breaks it, so what is found does not depend on those sizes.
     """
-    done, size = 0, 16
+    done, size, quickest = 0, 16, math.inf
     while findings.pending and (block := list(islice(rows, size))):
         start, broken = time.monotonic(), broken_on(claims, block)
         for claim in list(findings.pending):
             if broken[claim].any():
                 findings.refute(claim, block[broken[claim].argmax()])
         done += len(block)
-        if time.monotonic() - start < _BLOCK_SECONDS:
+        seconds = time.monotonic() - start
+        quickest = min(quickest, seconds)  # A block of any size costs about this much.
+        if seconds < _BLOCK_SECONDS + 2 * quickest:
             size = min(4 * size, _LARGEST_BLOCK)
         yield done

@@ -25,8 +25,9 @@ from gatesim.model.graph import Graph
 from gatesim.model.progress import Progress, unreported
 
 _SECONDS_AFTER_A_DIFFERENCE = 2
-_WIDE_FAN_IN = 8
-"""With so many edges for each neuron, a circuit is better held as matrices than as logic."""
+_WIDE_FAN_IN, _DENSITY = 8, 1 / 32
+"""A circuit is better held as matrices than as logic if it has so many edges for each neuron, and
+this share of all the edges that it could have."""
 _SLOW_TO_LOWER_EDGES = 5000
 
 
@@ -85,6 +86,6 @@ def _search(claims: Claims, findings: Findings, limit: Limit) -> Search:
 
 @lru_cache(maxsize=4)
 def _wide_edges(graph: Graph) -> int:
-    """The edges of a circuit whose neurons are wide, and otherwise 0."""
-    edges = graph.number_of_edges()
-    return edges if edges >= _WIDE_FAN_IN * len(Circuit(graph).neuron_names) else 0
+    """The edges of a wide, dense network, and 0 for any other circuit."""
+    edges, neurons = graph.number_of_edges(), len(Circuit(graph).neuron_names)
+    return edges if edges >= neurons * max(_WIDE_FAN_IN, _DENSITY * len(graph)) else 0
