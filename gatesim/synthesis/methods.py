@@ -28,15 +28,16 @@ from gatesim.synthesis.exact.symmetric import symmetric_network
 from gatesim.synthesis.function import SMALL_INPUTS, Function
 from gatesim.synthesis.identify import with_minimal_weights
 from gatesim.synthesis.mapping.mapper import Mapped, mappings
-from gatesim.synthesis.network import Bounds, Network, Threshold, Wiring, swept
+from gatesim.synthesis.network import Bounds, Network, Threshold, joined, swept
 
 SEARCH_SECONDS = 10
 """For each search that could go on for ever, when there is no timeout."""
 
 _SECONDS_AN_OUTPUT = 0.05
 _FEW_WIRES = 3_000  # A design this small is mapped in a few seconds, so it can have rivals.
+_WIRES_A_NEURON = 6  # About what mapping makes of a netlist.
 _RIVALS = 3
-_HEAT = 4  # The steps of the mapper that show which of several designs is best.
+_TRIAL_STEPS = 4  # Of the mapper, to show which of several designs is best.
 _FEW_NEURONS = 8  # Exact search on one input more than SMALL_INPUTS gets nowhere past this.
 
 
@@ -139,7 +140,7 @@ class _Contest:
                 return
         elif inputs > SMALL_INPUTS and self._by_digits():
             return
-        designs = self._designs()
+        designs = self._designs
         searched = False
         if inputs <= SMALL_INPUTS:  # A first cover spares the search its longest steps, cheaply.
             self._map(designs[0], unreported, steps=1)
@@ -164,7 +165,7 @@ class _Contest:
         attempt = self._refusal.attempt
         return attempt.ruled_out or isinstance(separate(attempt.rows, attempt.high), Conflict)
 
-    def _is_won(self) -> bool:
+    def _has_minimum(self) -> bool:
         return bool(self.entries) and self.best().minimal
 
     def _by_one_each(self) -> bool:
@@ -194,41 +195,39 @@ class _Contest:
 
     def _by_digits(self) -> bool:
         """Whether outputs are digits of sums, and that leaves nothing for other methods."""
-        job, source = self._job, self._job.source
-        if job.function.has_free_rows:
+        job, words = self._job, self._words()
+        if not words:
             return False
-        wiring, is_small = Wiring(source.inputs), source.wires() <= _FEW_WIRES
-        digits: dict[int, int] = {}
+        taken = {place for places, _ in words for place in places}
+        others = [place for place in range(job.function.outputs) if place not in taken]
+        reference = joined([*words, (others, job.source.part(others))])
+        self._enter(Found(reference, reference=reference))
+        for network, limits in self._mappings(self._designs[0].part(others)) if others else ():
+            self._enter(Found(joined([*words, (others, network)]), False, limits, reference))
+        if not self.entries:
+            return False
+        best = self.best().network
+        if best.size() <= len(best.outputs) + 1:  # Only a sum's overflow is hidden.
+            return self._is_on_time(best)
+        return self._is_on_time(best) and job.source.wires() > _FEW_WIRES
 
-        def with_digits(others: Network, places: Sequence[int]) -> Network:
-            known = digits | dict(zip(places, wiring.include(others, wiring.inputs), strict=True))
-            return wiring.network([known[place] for place in range(len(source.outputs))])
-
-        def rest_without(taken: Sequence[int]) -> tuple[Network, list[int]]:
-            places = [place for place in range(len(source.outputs)) if place not in taken]
-            return source.only([source.outputs[place] for place in places]), places
-
+    def _words(self) -> list[tuple[Sequence[int], Network]]:
+        """The places of outputs that are proved to be the digits of a sum, and neurons for them."""
+        job, source, found = self._job, self._job.source, []
+        if job.function.has_free_rows:
+            return []
         for word in words_in(job.function.values(), job.function.supports(), job.deadline):
             network = digit_network(word, source.inputs, job.bounds, job.depth)
             if not network or not self._is_on_time(network):
                 continue
-            # Mapping takes about one neuron for every six wires of a netlist.
-            freed = source.wires() - rest_without(word.outputs)[0].wires()
-            if (is_small or 6 * network.size() <= freed) and is_proved(
-                word, source, job.seconds(0.5)
-            ):
-                digits |= zip(word.outputs, wiring.include(network, wiring.inputs), strict=True)
-        if not digits:
-            return False
-        rest, places = rest_without([*digits])
-        reference = with_digits(rest, places)
-        self._enter(Found(reference, reference=reference))
-        if rest.neurons:
-            for mapped, limits in self._mappings(rest, unreported):
-                self._enter(Found(with_digits(mapped, places), False, limits, reference))
-        best = self.best().network
-        return self._is_on_time(best) and (not is_small or best.size() <= len(best.outputs) + 1)
+            others = [place for place in range(len(source.outputs)) if place not in word.outputs]
+            freed = source.wires() - source.part(others).wires()
+            repays = source.wires() <= _FEW_WIRES or network.size() * _WIRES_A_NEURON <= freed
+            if repays and is_proved(word, source, job.seconds(0.5)):
+                found.append((word.outputs, network))
+        return found
 
+    @cached_property
     def _designs(self) -> list[Network]:
         """Of the source and the networks made from its table, those that are worth mapping."""
         job, designs = self._job, [self._job.source]
@@ -245,7 +244,7 @@ class _Contest:
         is_small = designs[0].wires() <= _FEW_WIRES
         part = 1 / (len(designs) + is_small)
         for done, design in enumerate(designs):
-            steps = _HEAT if len(designs) > 1 else None
+            steps = _TRIAL_STEPS if len(designs) > 1 else None
             self._map(design, share(progress, done * part, (done + 1) * part), steps)
         again, progress = is_small, share(progress, 1 - part, 1)
         while again and not (best := self.best()).reference:
@@ -262,10 +261,10 @@ class _Contest:
         limits: Bounds | None = None,
     ) -> None:
         mapped = islice(self._mappings(design, progress), steps)
-        while not self._is_won() and (step := next(mapped, None)):
+        while not self._has_minimum() and (step := next(mapped, None)):
             self._enter(Found(step.network, limits=step.limits or limits))
 
-    def _mappings(self, design: Network, progress: Progress) -> Iterator[Mapped]:
+    def _mappings(self, design: Network, progress: Progress = unreported) -> Iterator[Mapped]:
         job = self._job
         return mappings(design, job.bounds, job.depth, job.deadline, progress)
 

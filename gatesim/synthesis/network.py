@@ -148,6 +148,10 @@ class Network:
             literals[signal] = at_least(logic, terms, least)
         return logic.program([translated(output, literals) for output in self.outputs])
 
+    def part(self, places: Iterable[int]) -> Network:
+        """The network for the outputs at these places."""
+        return self.only([self.outputs[place] for place in places])
+
     def only(self, outputs: Sequence[int]) -> Network:
         """The network with these literals as its outputs, and just the neurons that they need."""
         needed = set(map(variable_of, outputs))
@@ -204,6 +208,15 @@ def swept(network: Network) -> Network:
     """The network without constants, buffers, inverters, repeats and neurons that nothing needs."""
     wiring = Wiring(network.inputs)
     return wiring.network(wiring.include(network, wiring.inputs))
+
+
+def joined(parts: Sequence[tuple[Sequence[int], Network]]) -> Network:
+    """One network from several over the same inputs, each with the places of its outputs."""
+    wiring = Wiring(parts[0][1].inputs)
+    outputs: dict[int, int] = {}
+    for places, network in parts:
+        outputs.update(zip(places, wiring.include(network, wiring.inputs), strict=True))
+    return wiring.network([outputs[place] for place in sorted(outputs)])
 
 
 def with_plain_outputs(network: Network) -> Network:

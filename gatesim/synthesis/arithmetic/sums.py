@@ -67,7 +67,7 @@ def words_in(program: Program, supports: Sequence[int], clock: Clock) -> Iterato
 
 def is_proved(word: Word, source: Network, seconds: float) -> bool:
     """Whether `check` proves that the source's outputs are these digits."""
-    network = with_plain_outputs(source.only([source.outputs[place] for place in word.outputs]))
+    network = with_plain_outputs(source.part(word.outputs))
     builder = Builder()
     for signal in range(1, network.inputs + 1):
         builder.add_input(f"x{signal}")
