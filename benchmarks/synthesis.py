@@ -46,7 +46,7 @@ def synthesised(source, folder, *options):
         assert len(neuron.weights) <= FANIN
         assert all(weight % 1 == 0 and abs(weight) <= WEIGHT for weight in neuron.weights.values())
     gatesim.save(circuit, netlist)
-    verdict = abc(f"read {source}; comb; cec -n -T 600 -C 1000000 {netlist}")
+    verdict = abc(f"read {source}; comb; cec -n -T 600 {netlist}")
     assert "Networks are equivalent" in verdict, verdict
     return seconds, circuit
 
