@@ -1,6 +1,6 @@
 """Telling the caller of a public function which argument has the wrong type.
 
-The annotations are looked at only after a call has failed, so whatever works is never refused.
+The annotations are looked at only when a call has failed or is bound to, so they cost no time.
 """
 
 import inspect
@@ -33,9 +33,12 @@ _WORDS: dict[Any, str] = {
 def naming_wrong_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def public(*given: Any, **named: Any) -> Any:
+        # A table calls `progress` only when it is read, long after this call.
+        if not callable(named.get("progress", print)) and (why := _misfit(function, given, named)):
+            raise WrongType(why)
         try:
             return function(*given, **named)
-        except (TypeError, AttributeError) as error:
+        except (TypeError, AttributeError, ValueError) as error:
             if isinstance(error, CircuitError) or not (message := _misfit(function, given, named)):
                 raise
             raise WrongType(message) from None
@@ -82,7 +85,7 @@ def _fits(value: object, hint: Any) -> bool:
         if kind is Any or not isinstance(kind, type):
             return True
         if isinstance(value, _NUMBERS.get(kind, kind)):
-            if _WORDS.get(kind) != "a list" or not isinstance(value, list | tuple):
+            if _WORDS.get(kind) != "a list" or not isinstance(value, abc.Collection):
                 return True
             if all(_fits(item, *get_args(choice)) for item in value):
                 return True

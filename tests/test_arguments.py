@@ -1,6 +1,7 @@
 import inspect
 import pickle
 
+import numpy as np
 import pytest
 
 import gatesim
@@ -14,6 +15,9 @@ from gatesim.arguments import naming_wrong_arguments
         ("truth_table", {"rows": 5}, "`rows` of `truth_table` takes a slice or a range or None"),
         ("draw", {"cone": 5}, "`cone` of `draw` takes text or a list of text, not 5"),
         ("check", {"prove": [5]}, "`prove` of `check` takes text or a list of text, not [5]"),
+        ("draw", {"hide": b"bias"}, "`hide` of `draw` takes text or a list of text"),
+        ("truth_table", {"fixed": np.ones(2)}, "`fixed` of `truth_table` takes a dict or None"),
+        ("truth_table", {"progress": True}, "`progress` of `truth_table` takes a function"),
         ("check", {"timeout": "1"}, "`timeout` of `check` takes a number or None, not '1'"),
         ("analyze", {"progress": True}, "`progress` of `analyze` takes a function, not True"),
     ],

@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Set
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +44,12 @@ def specified(spec: Spec, inputs: Chosen, targets: Chosen) -> Circuit:
         raise CircuitError("`inputs` and `target` choose columns of a table, and this is not one")
     if isinstance(spec, Circuit):
         return spec
-    if not isinstance(spec, Iterable):
+    # A dict or a DataFrame would give its keys, and a set has no order.
+    if (
+        not isinstance(spec, Iterable)
+        or isinstance(spec, Mapping | Set)
+        or hasattr(spec, "columns")
+    ):
         raise wrong_type("a circuit, a path, a truth table or a sequence of bits", spec)
     return _of_bits(spec)
 

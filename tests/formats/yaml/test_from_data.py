@@ -60,6 +60,8 @@ def test_what_has_no_spelling():
         ("draw", ["a and b"], "gatesim.from_formula"),
         ("from_dict", "inputs: [a]", "`loads`"),
         ("from_formula", {"inputs": []}, "gatesim.from_dict"),
+        ("synthesize", {0: 1, 1: 0}, "a sequence of bits, not dict"),
+        ("synthesize", pd.DataFrame([[1, 0]]), "a sequence of bits, not DataFrame"),
         ("from_networkx", np.eye(2), "gatesim.from_layers"),
     ],
 )
