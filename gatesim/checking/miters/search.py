@@ -47,7 +47,7 @@ def search_miter(claims: Claims, findings: Findings, limit: Limit, settled: Sett
     yield from _rewrite_buses(outcomes, findings)
     sweeping = _sweep(program, samples, findings)
     if findings.pending and (wide := wide_neurons(claims)):
-        yield from _turn(sweeping, _easy_seconds(program))
+        yield from _turn(sweeping, _easy_seconds(program), limit.deadline)
         if findings.pending and (alike := miter_with_shared_adders(claims, wide, limit.tick)):
             sweeping = _sweep(alike, samples, findings)
     if findings.pending:
@@ -67,16 +67,16 @@ def _take_turns(
     supports = simulation.narrow_supports(program)
     if not findings.pending <= supports.keys():  # Simulation cannot do it all, so it goes last.
         seconds = _easy_seconds(program)
-        yield from _turn(sweeping, seconds)
+        yield from _turn(sweeping, seconds, deadline)
         if len(program.gates) <= _MOST_PARITY_GATES:
             bits = ((claim, outcomes[claim].broken()) for claim in sorted(findings.pending))
-            yield from _turn(_rewrite(bits, findings), seconds)
+            yield from _turn(_rewrite(bits, findings), seconds, deadline)
     left = {claim: inputs for claim, inputs in supports.items() if claim in findings.pending}
     for seconds, claims in simulation.groups(program, left):
         if time.monotonic() + seconds > deadline:
             break
         if seconds > _AT_ONCE_SECONDS:
-            yield from _turn(sweeping, _SAT_SHARE * seconds)
+            yield from _turn(sweeping, _SAT_SHARE * seconds, deadline)
         yield from simulation.try_every_row(program, claims, findings)
 
 
@@ -85,12 +85,15 @@ def _easy_seconds(program: Program) -> float:
     return _AT_ONCE_SECONDS + _EASY_SWEEP_SECONDS * len(program.gates)
 
 
-def _turn(search: Search, seconds: float) -> Search:
-    """Run a search for a while, and leave it ready to go on. Time lost to other jobs is free."""
-    end = time.process_time() + seconds
+def _turn(search: Search, seconds: float, deadline: float) -> Search:
+    """Run a search for so much processor time, and leave it ready to go on.
+
+    It gets at most a quarter of the time that is left, so that the other methods get their turns.
+    """
+    end, latest = time.process_time() + seconds, (3 * time.monotonic() + deadline) / 4
     for share in search:
         yield share
-        if time.process_time() > end:
+        if time.process_time() > end or time.monotonic() > latest:
             return
 
 
