@@ -220,8 +220,9 @@ def _reference_loader(
 
 
 def _with_output_of(formula: Circuit, reference: Circuit) -> Circuit:
-    """Nobody chose the name of a formula's output, so it stands for a reference's only one."""
-    if len(reference.outputs) != 1 or reference.outputs[0] in formula.graph:
+    """A formula's only output stands for a reference's only one, whatever they are called."""
+    is_pair = len(formula.outputs) == len(reference.outputs) == 1
+    if not is_pair or reference.outputs[0] in formula.graph:
         return formula
     from gatesim.model.editing import from_networkx
 

@@ -181,7 +181,7 @@ class _FirstRows:
 
     def header_and_data(self, wanted: set[str], of_bits: bool) -> tuple[Row | None, Sequence[Row]]:
         """What is above the header is a title. All below it is data, so that no row can vanish."""
-        rows, headers = self.rows, []
+        rows, headers = self.rows, list[int]()
         for index, row in enumerate(rows):
             names = {folded(unprotect(cell)) for cell in row.cells}
             if wanted and wanted <= names and not all(map(is_bit, wanted)):

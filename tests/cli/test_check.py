@@ -256,3 +256,8 @@ def test_a_grade_book(command):
     assert lines[1] == ["or", "different", "1", "1", "y", "", ""]
     assert lines[2][:4] == ["lost.yaml", "error", "", ""] and "cannot read" in lines[2][6]
     assert result.exit_code == 2
+
+
+def test_of_several_formulas_none_stands_for_an_output_of_another_name(command):
+    result = command("check", "-e", "S = x0 and x1", "-e", "C = x0 or x1", "--against", "and")
+    assert (result.exit_code, "`y`, which the circuit lacks" in result.stdout) == (1, True)
