@@ -47,12 +47,13 @@ def gate_neurons(
     plain, count = _INVERSE_OF.get(gate, gate), len(operands)
     shares: dict[str, int] = {}
     given = 0
-    for operand, share in zip(operands, (-1, 1) if gate == "implies" else [1] * count, strict=True):
+    for position, operand in enumerate(operands):
+        share = -1 if gate == "implies" and not position else 1
         if isinstance(operand, str):
             shares[operand] = shares.get(operand, 0) + share
         else:
             given += share * operand
-    signed = {signal for signal in shares if signal in bipolar}
+    signed = {signal for signal in shares if signal in bipolar} if bipolar else set()
     neurons = []
     if plain == "xor":
         for digit in range(count.bit_length() - 1, 0, -1):
@@ -64,7 +65,8 @@ def gate_neurons(
     least = {"and": count, "implies": 0, "majority": count // 2 + 1}.get(plain, 1) - given
     if plain != gate:
         shares, least = {signal: -share for signal, share in shares.items()}, 1 - least
-    return [*neurons, _at_least(name, shares, least, signed, activation)]
+    neurons.append(_at_least(name, shares, least, signed, activation))
+    return neurons
 
 
 def _at_least(

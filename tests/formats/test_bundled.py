@@ -81,6 +81,11 @@ def test_the_adder_is_proved_at_any_width(n):
     assert check(load("adder", params={"n": n})).verdict == "equal"
 
 
+@pytest.mark.parametrize("n", [1, 3, 11])
+def test_the_multiplexer_is_proved_at_any_width(n):
+    assert check(load("multiplexer", params={"n": n})).verdict == "equal"
+
+
 def test_seven_segment():
     digits = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg"
     circuit = load("seven_segment")

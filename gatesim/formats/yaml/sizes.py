@@ -39,13 +39,14 @@ def _add_up(definition: Definition, arriving: Iterable[Node], planned: int, grou
     too_wide = {bus for bus, width in buses.items() if width >= limits.COMPUTED_BITS}
     nodes = edges = depth = 0
     for count, node in enumerate(arriving, 1):
-        body, used = node.body, node.used.size if node.used else Size()
+        body = node.body
         if isinstance(body, Scalar):
             gates, operands = least_size(body.text, widths, inputs)
             if too_wide:
                 check_compared_buses(*read_formula(body), too_wide)
             nodes, edges = nodes + gates, edges + operands
         elif body:
+            used = node.used.size if node.used else Size()
             own = _groups_of(node, used)
             groups |= own
             widths |= own

@@ -47,8 +47,9 @@ def read_text(item: Item, wanted: str = "text") -> str:
 def read_formula(item: Item) -> tuple[str, Place]:
     """A formula and its first character; only its line, if columns would not match the text."""
     text, at = read_text(item, "a formula"), place(item)
+    line = at.line_text
     for quotes in (0, 1):
-        if at.line_text.startswith(text, at.column - 1 + quotes):
+        if line.startswith(text, at.column - 1 + quotes):
             return text, at.shifted(quotes)
     return text.strip(), at._replace(column=0)
 

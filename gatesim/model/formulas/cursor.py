@@ -7,7 +7,14 @@ from gatesim.model import limits
 from gatesim.model.errors import CircuitError, Place
 from gatesim.model.formulas import hints
 from gatesim.model.formulas.terms import Scope
-from gatesim.model.formulas.tokens import Token, has_comparison, tokenize, with_products_split
+from gatesim.model.formulas.tokens import (
+    LETTER,
+    Token,
+    has_comparison,
+    tokenize,
+    with_products_split,
+)
+from gatesim.model.gates import GATES
 from gatesim.model.numbers import Number, parse_number
 
 _WHOLE = re.compile(r"\d+|0b[01]+|0x[0-9a-f]+", re.ASCII | re.IGNORECASE)
@@ -22,7 +29,8 @@ class Cursor:
         tokens = with_products_split(tokenize(text), scope, at)
         self.arithmetic = arithmetic or has_comparison(tokens)
         for token in () if self.arithmetic else tokens:
-            token.symbol = _ALGEBRA.get(token.symbol, token.symbol)
+            if token.symbol in _ALGEBRA:
+                token.symbol = _ALGEBRA[token.symbol]
         self.tokens = tokens[::-1]
         """Those not yet read, with the next one last."""
         self.last = tokens[-1]
@@ -50,8 +58,32 @@ class Cursor:
     def _fail(self, message: str, offset: int, fix: str | None = None) -> NoReturn:
         raise CircuitError(message, self.at and self.at.shifted(offset), fix)
 
+    def _check_neighbours(self, left: Token, right: Token) -> None:
+        """Two operands with nothing between are a product only where nothing else is likely."""
+        message = f"expected an operator, but found `{right.text[:40]}`"
+        if self.arithmetic:
+            number = left.kind == "word" and left.text[0].isdigit()
+            fix = "To multiply, write `*`." if number else hints.WORDS_FOR_LOGIC
+            self._fail(message, right.offset, fix)
+        if right.kind == "quoted" and left.end == right.offset and not self.scope.has(right.text):
+            self._fail("a backtick starts a name, and is no NOT", right.offset, hints.FOR_NOT)
+        for word in (token for token in (right, left) if token.kind == "word"):
+            if word.text[0].isdigit() and not self.scope.has(word.text):
+                self._fail(message, right.offset, hints.COMPARE_THE_SUM)
+            if word.text == "v" and word is right and not self.scope.has("v"):
+                fix = "For OR write `or`. For an input `v`, put `and` before it."
+                self._fail("this `v` could be OR or an input", word.offset, fix)
+            is_call = word is right and word.symbol in GATES and self.tokens[-2].symbol == "("
+            if not (is_call or self._may_be_factor(word)):
+                self._fail(message, right.offset, hints.fix_for_neighbours(word.text))
+
+    def _may_be_factor(self, word: Token) -> bool:
+        return self.scope.has(word.text) or bool(LETTER.fullmatch(word.text))
+
     def _number_is_next(self) -> bool:
         token = self.tokens[-1]
+        if token.text[:1].isalpha():
+            return False
         if token.kind == "word" and _WHOLE.fullmatch(token.text):
             return True
         if self.arithmetic and token.kind != "quoted" and not self.scope.has(token.text):

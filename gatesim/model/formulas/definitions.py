@@ -112,9 +112,10 @@ def _read(texts: Sequence[str]) -> list[_Definition]:
     definitions = [definition for text in texts for definition in _definitions(text)]
     nodes = edges = 0
     for definition in definitions:
-        gates, operands = least_size(definition.text, {})
+        gates, operands = least_size(definition.text, {}, len(definition.inputs))
         nodes, edges = nodes + gates, edges + operands
-        limits.check_size(nodes + least_names(definition.text), edges, definition.at)
+        inputs = max(len(definition.inputs), least_names(definition.text))
+        limits.check_size(nodes + inputs, edges, definition.at)
     return definitions
 
 

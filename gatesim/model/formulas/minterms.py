@@ -51,3 +51,23 @@ def read_rows(token: Token, inputs: Sequence[str], at: Place | None) -> RowList:
         start += len(entry) + 1
     limits.check_size(len(rows), len(rows) * len(inputs), at)
     return RowList(kind, rows)
+
+
+def take_dont_cares(
+    tokens: list[Token], inputs: Sequence[str], at: Place | None
+) -> tuple[int, ...]:
+    """Remove the `+ d(...)` that may end a formula, and give its rows. `tokens` is reversed."""
+    if len(tokens) < 3 or tokens[1].kind != "list":
+        return ()
+    free = read_rows(tokens[1], inputs, at)
+    if free.kind != "d":
+        return ()
+    is_joined = tokens[2].symbol in ("or", "and", "+", ",")
+    del tokens[1 : 3 if is_joined else 2]
+    for token in (token for token in tokens if token.kind == "list"):
+        for row in read_rows(token, inputs, at).rows:
+            if row in free.rows:
+                message = f"row {row} is listed as a don't-care, and before that too"
+                place = at and at.shifted(free.rows[row])
+                raise CircuitError(message, place, "Keep it in one list.")
+    return tuple(free.rows)

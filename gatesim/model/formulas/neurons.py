@@ -39,8 +39,8 @@ class FormulaNeurons:
         """What the user wrote for each inner neuron that has a text of its own."""
         self._terms, self._activation, self._at = terms, activation, at
         self._new_name = unused_names(f"{name}.", taken).__next__
-        self._kinds = {signal: kinds[signal] for signal in reads.values()}
-        self._bipolar = {signal for signal, kind in self._kinds.items() if kind in _BIPOLAR}
+        self._kinds = kinds
+        self._bipolar = {signal for signal in reads.values() if kinds[signal] in _BIPOLAR}
         self._signals: dict[int, str] = {}
         """The signal of each term that is a name, a gate or a comparison."""
         self._constants: dict[int, Number] = {}
@@ -66,7 +66,6 @@ class FormulaNeurons:
             self.neurons += gate_neurons(
                 term.op, name, operands, self._new_name, self._bipolar, self._activation
             )
-        self._kinds[name] = self._activation
         if self._activation == "sign":
             self._bipolar.add(name)
         return name
@@ -77,7 +76,7 @@ class FormulaNeurons:
         if term.op not in ("==", "!="):
             return [Neuron(name, weights, bias, self._activation, term.op.endswith("="))]
         # An inner neuron pulls each positive sum below 0, so that only a sum of 0 reaches 0.
-        levels = [LEVELS.get(self._kinds[source], ()) for source in weights]
+        levels = [LEVELS.get(self._kinds.get(source, self._activation), ()) for source in weights]
         if all(levels):
             highs = (max(w * x for x in xs) for w, xs in zip(weights.values(), levels, strict=True))
             inner, pull = "step", math.floor(max(0, sum(highs) + bias)) + 1

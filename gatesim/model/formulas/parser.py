@@ -5,7 +5,6 @@ OR and AND.
 """
 
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
@@ -13,9 +12,10 @@ from gatesim.model import limits
 from gatesim.model.errors import CircuitError, Place, suggestion
 from gatesim.model.formulas import hints
 from gatesim.model.formulas.cursor import Cursor
-from gatesim.model.formulas.minterms import read_rows
+from gatesim.model.formulas.minterms import read_rows, take_dont_cares
+from gatesim.model.formulas.term_list import TermList
 from gatesim.model.formulas.terms import COMPARISONS, CONNECTIVES, Scope, Term
-from gatesim.model.formulas.tokens import LETTER, Token, is_bare_sum
+from gatesim.model.formulas.tokens import Token, is_bare_sum
 from gatesim.model.gates import GATES
 from gatesim.model.names import expand_range, is_range
 from gatesim.model.numbers import Number, Ratio
@@ -48,7 +48,7 @@ def parse_node(text: str, at: Place | None, scope: Scope, in_file: bool = True) 
     if in_file and "+" in text and is_bare_sum(parser.tokens[::-1]):
         fix = "For OR write `or`. For a neuron, compare the sum: `a + b >= 1`."
         raise CircuitError("this `+` could be OR or a sum", at and at.shifted(text.find("+")), fix)
-    dont_cares = parser.take_dont_cares()
+    dont_cares = take_dont_cares(parser.tokens, scope.inputs, at)
     return NodeFormula(parser.parse(), dont_cares)
 
 
@@ -69,25 +69,8 @@ class _Parser(Cursor):
         super().__init__(text, at, scope, arithmetic=role == "expect")
         self.role = role
         self.binding = _ARITHMETIC if self.arithmetic else _CONNECTIVES
-        self.terms: list[Term] = []
-        self.complements: dict[str, int] = {}
+        self.terms = TermList(at)
         self.depth = 0
-
-    def take_dont_cares(self) -> tuple[int, ...]:
-        """Remove the `+ d(...)` that may end the formula, and give its rows."""
-        if len(self.tokens) < 3 or self.tokens[1].kind != "list":
-            return ()
-        free = read_rows(self.tokens[1], self.scope.inputs, self.at)
-        if free.kind != "d":
-            return ()
-        joined = self.tokens[2].symbol in ("or", "and", "+", ",")
-        del self.tokens[1 : 3 if joined else 2]
-        for token in (token for token in self.tokens if token.kind == "list"):
-            for row in read_rows(token, self.scope.inputs, self.at).rows:
-                if row in free.rows:
-                    message = f"row {row} is listed as a don't-care, and before that too"
-                    self._fail(message, free.rows[row], "Keep it in one list.")
-        return tuple(free.rows)
 
     def parse(self) -> tuple[Term, ...]:
         try:
@@ -107,12 +90,16 @@ class _Parser(Cursor):
 
     def _expression(self, tighter_than: int = 0) -> int:
         start = self.tokens[-1].offset
-        left = self._primed()
-        while (binding := self._next_binding()) > tighter_than:
-            operators, operands = [], [left]
-            while self._next_binding() == binding:
+        left = self._operand()
+        while self.tokens[-1].symbol == "'":
+            left = self._primed(left, start)
+        following = self._next_binding()
+        while following > tighter_than:
+            binding, operators, operands = following, [], [left]
+            while following == binding:
                 operators.append(self._operator())
                 operands.append(self._expression(binding))
+                following = self._next_binding()
             join = self._join_arithmetic if binding > _NOT else self._join_logic
             left = join(operators, operands, start)
         return left
@@ -133,32 +120,10 @@ class _Parser(Cursor):
             return Token("mark", "and", "and", token.offset, token.offset)
         if token.text == "=>" and re.match(r"[-−.]?\d", self.text[token.end :][:99].lstrip()):
             self._fail("`=>` means implies, and a number follows it", token.offset, "Write `>=`.")
-        if self.text.startswith("<- ", token.offset):
+        if token.text == "<" and self.role != "expect" and self.text.startswith("- ", token.end):
             fix = "Write `b -> a` for the arrow, or `a < -b` for the comparison."
             self._fail("`<-` could be an arrow, or `<` and a minus", token.offset, fix)
         return self._take()
-
-    def _check_neighbours(self, left: Token, right: Token) -> None:
-        """Two operands with nothing between are a product only where nothing else is likely."""
-        message = f"expected an operator, but found `{right.text[:40]}`"
-        if self.arithmetic:
-            number = left.kind == "word" and left.text[0].isdigit()
-            fix = "To multiply, write `*`." if number else hints.WORDS_FOR_LOGIC
-            self._fail(message, right.offset, fix)
-        if right.kind == "quoted" and left.end == right.offset and not self.scope.has(right.text):
-            self._fail("a backtick starts a name, and is no NOT", right.offset, hints.FOR_NOT)
-        for word in (token for token in (right, left) if token.kind == "word"):
-            if word.text[0].isdigit() and not self.scope.has(word.text):
-                self._fail(message, right.offset, hints.COMPARE_THE_SUM)
-            if word.text == "v" and word is right and not self.scope.has("v"):
-                fix = "For OR write `or`. For an input `v`, put `and` before it."
-                self._fail("this `v` could be OR or an input", word.offset, fix)
-            is_call = word is right and word.symbol in GATES and self.tokens[-2].symbol == "("
-            if not (is_call or self._may_be_factor(word)):
-                self._fail(message, right.offset, hints.fix_for_neighbours(word.text))
-
-    def _may_be_factor(self, word: Token) -> bool:
-        return self.scope.has(word.text) or bool(LETTER.fullmatch(word.text))
 
     def _nested(self, tighter_than: int = 0) -> int:
         self.depth += 1
@@ -173,6 +138,8 @@ class _Parser(Cursor):
         self._fail(message, self.tokens[-1].offset, "Give its inner parts nodes of their own.")
 
     def _join_logic(self, operators: list[Token], operands: list[int], start: int) -> int:
+        if len(operators) == 1:
+            return self._gate(operators[0], operands, start)
         unchained = [token for token in operators if token.symbol not in ("and", "or", "xor")]
         gate = (unchained or operators)[0]
         # One xnor among xors means the same however it is bracketed.
@@ -191,46 +158,46 @@ class _Parser(Cursor):
             if len(operators) > 1:
                 fix = "Write `a < b and b < c`."
                 self._fail("comparisons cannot be chained", operators[1].offset, fix)
-            return self._add(operators[0].symbol, operands, operators[0], self._since(start))
+            return self.terms.add(
+                operators[0].symbol, operands, operators[0].offset, self._since(start)
+            )
         left = operands[0]
         for token, right in zip(operators, operands[1:], strict=True):
             divisor = self.terms[right].value
             if token.symbol == "%" and not (isinstance(divisor, int) and divisor.bit_count() == 1):
                 self._fail("`%` takes a power of two", token.offset, "Write `% 16`, for example.")
             if token.symbol == "/":
-                left = self._divided(left, token, divisor)
+                left = self._divided(left, token.offset, divisor)
             else:
-                left = self._add(token.symbol, (left, right), token)
+                left = self.terms.add(token.symbol, (left, right), token.offset)
         return left
 
-    def _divided(self, left: int, slash: Token, divisor: str | Number) -> int:
+    def _divided(self, left: int, offset: int, divisor: str | Number) -> int:
         if not isinstance(divisor, int) or not divisor:
             fix = "Write `1/3` or `(a + b)/2`, for example."
-            self._fail("`/` takes a whole number other than 0", slash.offset, fix)
+            self._fail("`/` takes a whole number other than 0", offset, fix)
         if isinstance(numerator := self.terms[left].value, int):
-            return self._leaf("number", Ratio(numerator, divisor), slash)
-        return self._add("*", (left, self._leaf("number", Ratio(1, divisor), slash)), slash)
+            return self.terms.leaf("number", Ratio(numerator, divisor), offset)
+        reciprocal = self.terms.leaf("number", Ratio(1, divisor), offset)
+        return self.terms.add("*", (left, reciprocal), offset)
 
     # Operands
 
-    def _primed(self) -> int:
-        """An operand, with any primes after it."""
-        start = self.tokens[-1].offset
-        operand = self._operand()
-        while self.tokens[-1].symbol == "'":
-            if self.arithmetic:
-                self._unexpected("an operator")
-            prime, term = self._take(), self.terms[operand]
-            if term.op == "name":
-                operand = self._complement(str(term.value), prime, self._since(start))
-            else:
-                operand = self._add("not", [operand], prime, self._since(start))
-        return operand
+    def _primed(self, operand: int, start: int) -> int:
+        """The NOT of an operand that a prime follows."""
+        if self.arithmetic:
+            self._unexpected("an operator")
+        prime, term = self._take(), self.terms[operand]
+        if term.op == "name":
+            return self.terms.complement(str(term.value), prime.offset, self._since(start))
+        return self.terms.add("not", [operand], prime.offset, self._since(start))
 
     def _operand(self) -> int:
         token = self.tokens[-1]
+        if token.text in self.scope.signals and self._is_plain_name(token):  # The usual case.
+            return self.terms.leaf("name", token.text, self._take().offset)
         if self._number_is_next():
-            return self._leaf("number", self._number(), token)
+            return self.terms.leaf("number", self._number(), token.offset)
         if token.kind in ("mark", "end") and not (
             token.symbol in ("(", "not") or (token.symbol == "-" and self.arithmetic)
         ):
@@ -242,7 +209,7 @@ class _Parser(Cursor):
             self._close()
             return inner
         if token.symbol == "-":
-            return self._add("negate", [self._nested(_NEGATE)], token)
+            return self.terms.add("negate", [self._nested(_NEGATE)], token.offset)
         if token.symbol == "not" and after.kind != "end" and after.symbol not in (",", ")"):
             return self._not(token)
         if token.kind == "mark":
@@ -254,9 +221,16 @@ class _Parser(Cursor):
         if token.kind == "word" and after.symbol == "(":
             if token.symbol == "sum" and self.arithmetic:
                 return self._sum(token)
+            if token.symbol == "bit" and self.role != "node" and self.arithmetic:
+                return self._selected_bit(token)
             if token.symbol in GATES or not self._may_be_factor(token):
                 return self._call(token)
         return self._name(token)
+
+    def _is_plain_name(self, token: Token) -> bool:
+        """Whether the next token, a signal's name, cannot start a number, a NOT or a call."""
+        is_word = token.kind == "word" and token.text[0].isalpha() and token.symbol != "not"
+        return is_word and self.tokens[-2].symbol != "("
 
     def _not(self, token: Token) -> int:
         first, second = self.tokens[-1], self.tokens[-2]
@@ -270,7 +244,7 @@ class _Parser(Cursor):
         name, scope = token.text, self.scope
         if token.kind == "word" and not scope.has(name):
             if token.symbol in ("true", "false"):
-                return self._leaf("number", int(token.symbol == "true"), token)
+                return self.terms.leaf("number", int(token.symbol == "true"), token.offset)
             if ".." in name:
                 self._fail(
                     f"`{name[:40]}` looks like a range, and one name belongs here",
@@ -280,10 +254,8 @@ class _Parser(Cursor):
                 )
         is_bus = name in scope.groups and name not in scope.boxes
         if is_bus and self.arithmetic and self.role == "node":
-            bits = self._names(scope.groups[name], token)
-            self.terms.append(Term("bus", tuple(bits), name, token.offset))
-            return len(self.terms) - 1
-        return self._leaf("name", name, token)
+            return self.terms.bus(name, scope.groups[name], token.offset)
+        return self.terms.leaf("name", name, token.offset)
 
     def _call(self, gate: Token) -> int:
         if gate.symbol not in GATES:
@@ -301,18 +273,26 @@ class _Parser(Cursor):
         operands = self._arguments(opens_groups=self.role != "expect")
         least = min(int(token.text.split()[2]), len(operands) + 1)
         surplus = len(operands) + 1 - 2 * least
-        operands += [self._leaf("number", int(surplus > 0), token)] * abs(surplus)
+        operands += [self.terms.leaf("number", int(surplus > 0), token.offset)] * abs(surplus)
         return self._gate(replace(token, symbol="majority"), operands, token.offset)
 
     def _sum(self, token: Token) -> int:
-        """Outside a node it becomes additions, in pairs so that the terms stay shallow."""
         parts = self._arguments(opens_groups=True)
         if self.role == "node":
-            return self._add("sum", parts, token)
-        while len(parts) > 1:
-            pairs = (parts[i : i + 2] for i in range(0, len(parts), 2))
-            parts = [self._add("+", pair, token) if pair[1:] else pair[0] for pair in pairs]
-        return parts[0]
+            return self.terms.add("sum", parts, token.offset)
+        return self.terms.additions(parts, token.offset)
+
+    def _selected_bit(self, token: Token) -> int:
+        """`bit(d, s)` is bit number `s` of bus `d`."""
+        self._take()
+        bus = self.tokens[-1]
+        if bus.text not in self.scope.groups or self.tokens[-2].symbol != ",":
+            self._fail("`bit` takes a bus and a number", bus.offset, "Write `bit(d, s)`.")
+        self._take()
+        self._take()
+        index = self._nested()
+        self._close()
+        return self.terms.selected_bit(self.scope.groups[bus.text], index, token.offset)
 
     def _arguments(self, opens_groups: bool) -> list[int]:
         operands: list[int] = []
@@ -329,40 +309,27 @@ class _Parser(Cursor):
             return []
         if token.text in self.scope.groups and opens_groups:
             names = self.scope.groups[token.text]
-        elif token.kind == "word" and is_range(token.text):
+        elif token.kind == "word" and ".." in token.text and is_range(token.text):
             try:
                 names = expand_range(token.text)
             except CircuitError as error:
                 raise error.placed(self.at and self.at.shifted(token.offset)) from None
         else:
             return []
-        return self._names(names, self._take())
+        return self.terms.names(names, self._take().offset)
 
     def _row_list(self, token: Token) -> int:
-        """Minterms as the OR of one AND for each row, and maxterms as the AND of ORs."""
-        inputs = self.scope.inputs
-        kind, rows = read_rows(token, inputs, self.at)
-        if kind == "d":
+        listed = read_rows(token, self.scope.inputs, self.at)
+        if listed.kind == "d":
             fix = "Put one `+ d(...)` last." if self.role == "node" else "Remove the list."
             self._fail("don't-cares belong at the end of a circuit's formula", token.offset, fix)
-        limits.check_size(0, len(self.terms) + len(rows) * len(inputs), self.at)
-        inner, outer, plain_bit = ("and", "or", "1") if kind == "m" else ("or", "and", "0")
-        plain = self._names(inputs if rows else (), token)
-        parts = []
-        for row in rows:
-            literals = [
-                term if bit == plain_bit else self._complement(name, token, f"{name}'")
-                for name, term, bit in zip(inputs, plain, f"{row:0{len(inputs)}b}", strict=True)
-            ]
-            parts.append(self._add(inner, literals, token, f"{kind}({row})"))
-        if not parts:
-            return self._leaf("number", int(kind == "M"), token)
-        return self._add(outer, parts, token, self._since(token.offset)) if parts[1:] else parts[0]
+        written = self._since(token.offset)
+        return self.terms.row_list(listed, self.scope.inputs, token.offset, written)
 
     # Terms
 
     def _gate(self, gate: Token, operands: list[int], start: int) -> int:
-        for term in (self.terms[position] for position in operands) if self.arithmetic else ():
+        for term in [self.terms[position] for position in operands] if self.arithmetic else ():
             if self._is_bit(term):
                 continue
             if term.op in ("name", "bus"):
@@ -372,30 +339,9 @@ class _Parser(Cursor):
             fix = "Compare the number with something, or add brackets."
             self._fail(f"`{gate.text}` takes bits, and this is a number", term.offset, fix)
         op = "xnor" if gate.symbol == "iff" else gate.symbol
-        return self._add(op, operands, gate, self._since(start))
+        return self.terms.add(op, operands, gate.offset, self._since(start))
 
     def _is_bit(self, term: Term) -> bool:
         if term.op == "name":
             return not self.arithmetic or len(self.scope.groups.get(str(term.value), ())) < 2
         return term.op in CONNECTIVES or term.op in COMPARISONS or term.value in (0, 1)
-
-    def _complement(self, name: str, token: Token, written: str) -> int:
-        """Each `A'` of a formula is the same term, as a schematic has one inverter an input."""
-        if name not in self.complements:
-            operand = self._leaf("name", name, token)
-            self.complements[name] = self._add("not", [operand], token, written)
-        return self.complements[name]
-
-    def _names(self, names: Sequence[str], token: Token) -> list[int]:
-        limits.check_size(0, len(self.terms) + len(names), self.at)
-        first = len(self.terms)
-        self.terms += [Term("name", (), name, token.offset) for name in names]
-        return list(range(first, len(self.terms)))
-
-    def _leaf(self, op: str, value: str | Number, token: Token) -> int:
-        self.terms.append(Term(op, (), value, token.offset))
-        return len(self.terms) - 1
-
-    def _add(self, op: str, operands: Iterable[int], token: Token, written: str = "") -> int:
-        self.terms.append(Term(op, tuple(operands), "", token.offset, written))
-        return len(self.terms) - 1

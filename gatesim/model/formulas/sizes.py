@@ -9,28 +9,36 @@ from gatesim.model.formulas.tokens import KEYWORDS, TOKEN, has_comparison, token
 from gatesim.model.gates import GATES
 from gatesim.model.names import is_range, range_size
 
+_MINTERMS = re.compile(r"[Σ∑]?\s*m?\s*\(")
+
 
 def least_size(text: str, widths: Mapping[str, int], inputs: int = 0) -> tuple[int, int]:
     """Bounds from below on gates and operands.
 
     `widths` has the number of signals in each group. Each minterm reads all of the `inputs`.
     """
-    gates = operands = 0
+    gates = inverters = operands = 0
     before, brackets = "", [""]  # The word before each bracket that is open.
     for quoted, rows, _, word, mark in TOKEN.findall(text):  # Tokens take three times as long.
-        if mark == "(":
-            brackets.append(before.lower())
-            gates += brackets[-1] in GATES
-        elif mark == ")" and len(brackets) > 1:
-            brackets.pop()
+        if mark:
+            if mark == "(":
+                brackets.append(before.lower())
+                gates += brackets[-1] in GATES
+            elif mark == ")" and len(brackets) > 1:
+                brackets.pop()
         elif rows:
-            operands += len(set(re.findall(r"\d+", rows))) * inputs
-        elif quoted or word in widths or (word and word.lower() not in KEYWORDS):
+            numbers = set(re.findall(r"\d+", rows))
+            operands += len(numbers) * inputs
+            if numbers and _MINTERMS.match(rows):  # A digit stands for at most four high inputs.
+                inverters = max(inverters, inputs - 4 * min(map(len, numbers)))
+        elif not (quoted or word in widths or ".." in word):
+            operands += bool(word) and word.lower() not in KEYWORDS
+        else:
             width = widths.get(quoted.replace("``", "`") or word) or range_size(word)
             # Parity has a neuron for each binary digit of its fan-in, and each reads every operand.
             operands += width * (width.bit_length() if brackets[-1] in ("xor", "xnor") else 1)
         before = word
-    return max(gates, 1), operands
+    return max(gates + inverters, 1), operands
 
 
 def check_compared_buses(text: str, at: Place, too_wide: Container[str]) -> None:

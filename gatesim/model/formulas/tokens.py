@@ -66,7 +66,8 @@ def tokenize(text: str) -> list[Token]:
         else:
             symbol = _SPELLINGS.get(written) or written.lower()
         tokens.append(Token(kind, written, symbol, start, end))
-    return [*tokens, Token("end", "", "", len(text), len(text))]
+    tokens.append(Token("end", "", "", len(text), len(text)))
+    return tokens
 
 
 def has_comparison(tokens: list[Token]) -> bool:
@@ -100,7 +101,7 @@ def with_products_split(tokens: list[Token], scope: Scope, at: Place | None) -> 
     """The tokens, with each undeclared word that is made of declared names cut into those."""
     split: list[Token] = []
     for token in tokens:
-        if token.kind != "word" or token.symbol in KEYWORDS or scope.has(token.text):
+        if token.kind != "word" or token.text in scope.signals or token.symbol in KEYWORDS:
             split.append(token)
         else:
             split += _factors(token, scope, at) or [token]
@@ -109,7 +110,8 @@ def with_products_split(tokens: list[Token], scope: Scope, at: Place | None) -> 
 
 def _factors(token: Token, scope: Scope, at: Place | None) -> list[Token]:
     word = token.text
-    if len(word) > _LONGEST_PRODUCT or ".." in word or word.partition(".")[0] in scope.boxes:
+    is_member = word.partition(".")[0] in scope.boxes
+    if len(word) > _LONGEST_PRODUCT or ".." in word or word in scope.groups or is_member:
         return []
     # For each length, up to two ways to cut so much of the word, as the ends of the pieces.
     cuts: dict[int, list[tuple[int, ...]]] = {0: [(0,)]}

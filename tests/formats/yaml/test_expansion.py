@@ -206,6 +206,7 @@ BOMBS = {
     "same node": (loops("i in 0..999999", body="y$(i % 7): a"), "`y0` is defined twice"),
     "same input": ("inputs: {for i in 0..999999: [a]}\nnodes: {y: a}", "a name of its own"),
     "minterms": ("inputs: x0..x999999\nnodes:\n  y: m(0,1,2,3,4,5,6,7,8,9,10)", "10,000,000 edges"),
+    "inverters": ("inputs: x0..x1100000\nnodes:\n  y: m(1)", "2,000,000 nodes"),
     "wide bus": ("nodes: {y: {use: comparator, params: {n: 900000}}}", "10,000 bits"),
     "values": (loops("i in 0..99999", body=f"y$i: {{weights: {[1] * 200}}}"), "10,000,000 words"),
     "formulas": (loops("i in 0..99999", body="y$i: a" + " or a" * 100), "10,000,000 words"),

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 from random_circuits import plain_bits
 
-from gatesim import CircuitError, from_formula, loads
+from gatesim import CircuitError, from_formula, loads, truth_table
 from gatesim.model.formulas.parser import parse_arithmetic, parse_logic
 from gatesim.model.formulas.sizes import least_names, least_size
 from gatesim.model.formulas.terms import Scope, names_in
@@ -255,3 +255,24 @@ def test_inner_neurons_know_their_sub_expressions():
         *("A -> B", "not (A -> B)", "A + B > 1"),
     ]
     assert circuit.sub_expressions["F.2"] == "A'B"
+
+
+@pytest.mark.parametrize(("index", "offset"), [("s", 0), ("s - 1", -1), ("s + 2", 2)])
+def test_bit_picks_a_member_of_a_bus_by_its_place(index, offset):
+    circuit = loads("inputs: [s1..s0, d2..d0]\nbuses: {s: s1..s0, d: d2..d0}\noutputs: d0")
+    rows = [row[:5] for row in truth_table(circuit, where=f"bit(d, {index}) == 1")]
+    wanted = [
+        row
+        for row in product((0, 1), repeat=5)
+        if 0 <= (place := 2 * row[0] + row[1] + offset) < 3 and row[4 - place]
+    ]
+    assert rows == wanted
+
+
+def test_bit_needs_a_bus():
+    with pytest.raises(CircuitError, match="`bit` takes a bus and a number"):
+        parse_arithmetic("bit(a, 1)", None, Scope({"a"}))
+
+
+def test_an_expect_may_put_a_minus_straight_after_less_than():
+    assert parse_arithmetic("p <- q", None, Scope(groups=BUSES))[-1].op == "<"
