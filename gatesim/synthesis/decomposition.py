@@ -7,7 +7,7 @@ import numpy as np
 
 from gatesim.engine.boolean.bdd import TooLarge
 from gatesim.engine.boolean.decision_diagram import decision_diagram
-from gatesim.engine.boolean.program import inverted_if
+from gatesim.engine.boolean.program import inverse, inverted_if
 from gatesim.engine.rows import bit_matrix, counting_patterns, packed, unpacked
 from gatesim.minimization.cubes import Cube
 from gatesim.minimization.irredundant import irredundant_cover
@@ -23,14 +23,14 @@ _MOST_COFACTORS = 24  # While a bound set is sought. It must come back down to t
 _WIDEST_NEURON = 16
 
 
-def designs_from_table(function: Function, clock: Clock) -> Iterator[Network]:
+def designs_from_table(function: Function, fanin: float, clock: Clock) -> Iterator[Network]:
     """Two levels; one decision diagram for all the outputs; and each output taken apart."""
     if not function.has_integers:
         return
     inputs, most_gates = len(function.inputs), 2 * len(function.program.gates) + 100
     tables, free = function.integers[: function.outputs], function.integers[function.outputs :]
     with suppress(TooLarge):
-        two_levels, tables = _two_levels(tables, free, inputs, clock)
+        two_levels, tables = _two_levels(tables, free, inputs, fanin, clock)
         yield two_levels
     with suppress(TooLarge):
         wiring = Wiring(inputs)
@@ -41,7 +41,7 @@ def designs_from_table(function: Function, clock: Clock) -> Iterator[Network]:
 
 
 def _two_levels(
-    tables: Sequence[int], free: Sequence[int], inputs: int, clock: Clock
+    tables: Sequence[int], free: Sequence[int], inputs: int, fanin: float, clock: Clock
 ) -> tuple[Network, list[int]]:
     """A sum of products for each output or its inverse, and the tables, free rows filled in."""
     wiring, space, outputs, filled = Wiring(inputs), TableSpace(inputs), [], []
@@ -58,14 +58,20 @@ def _two_levels(
         inverted = min(covers, key=lambda side: len(covers[side]))
         products, rows = [], 0
         for cube in covers[inverted]:
-            reads = cube.literals(inputs)
-            products.append(
-                wiring.all_of([inverted_if(wiring.inputs[i], not up) for i, up in reads])
-            )
+            reads = [inverted_if(wiring.inputs[i], not high) for i, high in cube.literals(inputs)]
+            products.append(_all_of(wiring, reads, fanin))
             rows |= cube.table(inputs) if spare else 0
-        outputs.append(inverted_if(wiring.any_of(products), inverted))
+        outputs.append(inverted_if(_all_of(wiring, [*map(inverse, products)], fanin), not inverted))
         filled.append(rows ^ space.every() * inverted if spare else table)
     return wiring.network(outputs), filled
+
+
+def _all_of(wiring: Wiring, literals: list[int], fanin: float) -> int:
+    """One neuron, or the shallowest tree of them that the fan-in allows."""
+    while len(literals) > fanin:
+        size = int(fanin)
+        literals = [wiring.all_of(literals[i : i + size]) for i in range(0, len(literals), size)]
+    return wiring.all_of(literals)
 
 
 def _decomposed(wiring: Wiring, table: int, most_gates: int, clock: Clock) -> int:

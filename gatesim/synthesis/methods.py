@@ -231,7 +231,7 @@ class _Contest:
     def _designs(self) -> list[Network]:
         """Of the source and the networks made from its table, those that are worth mapping."""
         job, designs = self._job, [self._job.source]
-        for design in designs_from_table(job.function, job.deadline):
+        for design in designs_from_table(job.function, job.bounds.fanin, job.deadline):
             self._enter(Found(design))
             if design not in designs:
                 designs.append(design)

@@ -183,9 +183,6 @@ class Wiring:
     def all_of(self, literals: Sequence[int]) -> int:
         return self.add(Threshold.over([(1, literal) for literal in literals], len(literals)))
 
-    def any_of(self, literals: Sequence[int]) -> int:
-        return self.add(Threshold.over([(1, literal) for literal in literals], 1))
-
     def include(self, network: Network, inputs: Sequence[int]) -> list[int]:
         """Copy a network in, with these literals as its inputs. Gives its outputs."""
         literals = dict(enumerate([LOW, *inputs]))
