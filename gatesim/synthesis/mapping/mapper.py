@@ -41,7 +41,7 @@ class _Effort(NamedTuple):
     sweeps: int
 
 
-_EFFORTS = (_Effort(4_000, 8, 8, 100), _Effort(15_000, 6, 6, 80), _Effort(inf, 5, 3, 50))
+_EFFORTS = (_Effort(4_000, 8, 8, 100), _Effort(15_000, 6, 5, 60), _Effort(inf, 5, 3, 50))
 
 
 class Mapped(NamedTuple):
