@@ -113,7 +113,10 @@ class Constants:
                 raise CircuitError(f"its weights are in {path}, which is missing")
             self._files[name] = read_file(path)
         start, data = int(entries.get("offset", 0)), self._files[name]
-        return data[start : start + int(entries.get("length", len(data)))]
+        end = start + int(entries.get("length", len(data) - start))
+        if end > len(data):
+            raise CircuitError(f"its weights are in `{name}`, which is cut off")
+        return data[start:end]
 
 
 def as_held(array: Array) -> Array:
@@ -123,5 +126,6 @@ def as_held(array: Array) -> Array:
         return array.astype(str)
     if array.dtype.kind != "f" or array.dtype == np.float64:
         return array
-    distinct, places = np.unique(array, return_inverse=True)
+    # Half precision prints too few digits: its 100.125 would be 100.1.
+    distinct, places = np.unique(array.astype(np.float32), return_inverse=True)
     return np.asarray(widened(distinct)[places]).reshape(array.shape)

@@ -32,6 +32,7 @@ _Tensor = Array | Classes
 _DOMAINS = ("", "ai.onnx", "ai.onnx.ml", "onnx.brevitas", "qonnx.custom_op.general")
 _KEEPING_CLASSES = ("Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Cast", "ArgMax")
 _LABELLING = ("ArrayFeatureExtractor", "Gather")
+_ARITHMETIC = ("Add", "Sub", "Mul", "Div", "MatMul", "Gemm")
 _KNOWN = {*FOLDED, *OPERATORS, *QUANTISERS, *_LABELLING}
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 """What NumPy and onnx raise for tensors and attributes that do not fit their operator."""
@@ -72,9 +73,12 @@ class _Graph:
         given = {i.name: _shape(i) for i in model.graph.input if i.name not in self.stored}
         self.batch = next((shape[0] for shape in given.values() if len(shape) > 1), 1)
         shapes = {name: [1, *s[1:]] if len(s) > 1 else s for name, s in given.items()}
+        # A model for images has many inputs, so refuse its convolutions before making them.
+        self.tensors: dict[str, _Tensor] = {}
+        self._nodes_for(model.graph.output[0].name)
         self.network = Network(sum(map(math.prod, shapes.values())), input_kind)
         inputs = iter(self.network.inputs)
-        self.tensors: dict[str, _Tensor] = {
+        self.tensors = {
             name: shaped([next(inputs) for _ in range(math.prod(shape))], shape)
             for name, shape in shapes.items()
         }
@@ -147,6 +151,8 @@ class _Graph:
         if name not in QUANTISERS and (is_fixed or name not in OPERATORS):
             what = "constants alone" if is_fixed else "a value that depends on the inputs"
             raise CircuitError(f"it is applied to {what}", fix=_WHAT_IS_READ)
+        if name in _ARITHMETIC:
+            _check_arithmetic(name, inputs)
         attributes = {attribute.name: _value(attribute) for attribute in node.attribute}
         result = (OPERATORS | QUANTISERS)[name](Call(name, attributes, self.network), *inputs)
         if not isinstance(result, Classes):
@@ -206,6 +212,14 @@ def _shape(value: onnx.ValueInfoProto) -> list[int]:
         message = f"the input `{value.name}` has no fixed size"
         raise CircuitError(message, fix="Export the model with only its batch size left open.")
     return shape
+
+
+def _check_arithmetic(operator: str, inputs: Sequence[Array | None]) -> None:
+    """Sums neither round nor wrap. An operator's inputs have one type, which a constant shows."""
+    for dtype in (tensor.dtype for tensor in inputs if tensor is not None):
+        if dtype.kind in "iu" and (operator == "Div" or dtype not in (np.int32, np.int64)):
+            effect = "rounds" if operator == "Div" else "wraps around"
+            raise CircuitError(f"it {effect} in {dtype}", fix="Cast its inputs to float first.")
 
 
 def _as_sums(tensor: Array) -> Array:

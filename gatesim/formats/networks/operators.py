@@ -211,6 +211,11 @@ def _compare(call: Call, a: Array, b: Array) -> Array:
     return call.staircase(scaled(gap, numbers(_COMPARISONS[call.name])), [rise])
 
 
+def _binarizer(call: Call, x: Array) -> Array:
+    threshold = np.asarray(call.attributes.get("threshold", 0))
+    return _compare(call._replace(name="Greater"), x, threshold)
+
+
 def _where(call: Call, condition: Array, high: Array, low: Array) -> Array:
     return scaled(condition, numbers(high) - numbers(low), numbers(low))
 
@@ -254,6 +259,7 @@ OPERATORS: dict[str, Callable[..., Array | Classes]] = {
     **dict.fromkeys(["ArgMax", "LogSoftmax"], _argmax),
     "Sign": _sign,
     **dict.fromkeys(_COMPARISONS, _compare),
+    "Binarizer": _binarizer,
     "Not": lambda call, x: scaled(x, numbers(-1), 1),
     "Where": _where,
     "Cast": _cast,

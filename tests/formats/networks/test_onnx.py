@@ -192,6 +192,8 @@ def test_log_softmax_gives_only_a_class(chain):
         ([("Cast", {"to": TensorProto.INT64})], "it rounds its input"),
         ([("MatMul", [[1], [2], [3]])], "cannot multiply the shapes"),
         ([("MatMul", [[1], [float("nan")]])], "not a finite number"),
+        ([("Div", np.array(2))], "it rounds in int64"),
+        ([("Sub", np.array(1, np.uint8))], "it wraps around in uint8"),
         ([("Div", 0)], "the Div node `t1` is malformed"),
         ([("Add", "nowhere")], "gives the tensor `nowhere`"),
         ([("Softmax", {"axis": 0})], "must cover all of its input"),
@@ -216,12 +218,30 @@ def test_the_size_of_the_inputs(chain, shape, message):
         gatesim.load(chain(0, ("Relu",), shape=shape))
 
 
+def test_a_convolution_is_refused_before_the_inputs_are_made(chain):
+    with pytest.raises(CircuitError, match="cannot hold the operator `Conv`"):
+        gatesim.load(chain(0, ("Conv", [[[1]]]), shape=[1, 1, 10**9]))
+
+
+def test_half_precision_weights_keep_their_values(chain):
+    path = chain(1, ("MatMul", np.array([[100.125]], np.float16)))
+    assert gatesim.evaluate(path, {"x0": 8}) == {"y": 801}
+
+
+def test_a_binarizer_is_high_above_its_threshold(chain):
+    path = chain(1, ("Binarizer", {"threshold": 0.5}))
+    assert [gatesim.evaluate(path, {"x0": x})["y"] for x in (0, 0.5, 0.6)] == [0, 0, 1]
+
+
 def test_weights_are_read_only_from_beside_the_model(chain, tmp_path):
     model = onnx.load(chain(2, ("MatMul", [[3], [4]])))
     (tmp_path / "in").mkdir()
     path = tmp_path / "in/net.onnx"
     onnx.save(model, path, save_as_external_data=True, location="w.bin", size_threshold=0)
     assert gatesim.evaluate(path, {"x0": 1, "x1": 1}) == {"y": 7}
+    (tmp_path / "in/w.bin").write_bytes(b"1234")
+    with pytest.raises(CircuitError, match="which is cut off"):
+        gatesim.load(path)
     (tmp_path / "in/w.bin").rename(tmp_path / "w.bin")
     with pytest.raises(CircuitError, match=r"w\.bin, which is missing"):
         gatesim.load(path)

@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from gatesim import CircuitError, check, evaluate, load
+from gatesim.model.errors import Note
 
 AND = "module gate(input a, b, output y); assign y = a & b; endmodule\n"
 OR = "module other(input a, b, output y); assign y = a | b; endmodule\n"
@@ -79,11 +80,32 @@ def test_an_included_file_is_beside_the_design(read, tmp_path):
         (AND.replace("assign y = a & b", "absent g(a, b, y)"), "absent"),
         (AND.replace("input a, b", "inout a, input b"), "no inout ports: `a`"),
         (AND.replace("a & b", "a ^ y"), "there is a loop"),
+        (AND.replace("a & b", "b ? a : 1'bz"), "no tri-state logic"),
+        (AND.replace("assign y = a & b", "bufif1 g(y, a, b)"), "no tri-state logic"),
+        (AND.replace("a & b", "a & b, y = a | b"), "`y` is wired to more than one driver"),
     ],
 )
 def test_errors(read, text, message):
     with pytest.raises(CircuitError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (AND.replace("a & b", "a & typo"), "nothing drives `typo`"),
+        (AND.replace("input a", "input signed [1:0] a"), "as unsigned numbers: `a`, `b`"),
+    ],
+)
+def test_notes(read, text, note):
+    with pytest.warns(Note, match=note):
+        read(text)
+
+
+def test_ports_with_the_names_that_yosys_gives_to_nets(read):
+    ports = ", ".join(f"n{i}" for i in range(8))
+    circuit = read(f"module m(input {ports}, output y); assign y = ^{{{ports}}}; endmodule")
+    assert check(circuit, prove=f"y <-> ({ports.replace(',', ' xor')})")
 
 
 def test_without_yosys(read, monkeypatch):
