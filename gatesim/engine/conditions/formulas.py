@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gatesim.engine.boolean.program import Logic
@@ -25,10 +26,10 @@ from gatesim.engine.conditions.probes import (
 )
 from gatesim.engine.exact import Trace, class_of, float_as_fraction
 from gatesim.model.circuit import Circuit, Classifier
-from gatesim.model.errors import CircuitError, Place, Source, suggestion
+from gatesim.model.errors import CircuitError, Place, Source, listing, suggestion
 from gatesim.model.formulas.parser import parse_arithmetic, parse_logic
 from gatesim.model.formulas.terms import CONNECTIVES, Scope, Term, names_in, names_read_as_bits
-from gatesim.model.numbers import Number, Value
+from gatesim.model.numbers import Number, Value, exact, format_number, parse_number
 
 if TYPE_CHECKING:
     from gatesim.engine.numeric.signals import Array, Column
@@ -38,7 +39,7 @@ Quantity = Any
 
 Readings = Mapping[Probe, Quantity]
 
-_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,18})?")
 _TRUTHS = ("true", "false")
 _OPERATORS: dict[str, Callable[..., Quantity]] = {
     "+": operator.add,
@@ -58,8 +59,8 @@ _OPERATORS: dict[str, Callable[..., Quantity]] = {
 class Meaning(NamedTuple):
     """What a name stands for: a constant, plus a multiple of each of some probes."""
 
-    multiples: Mapping[Probe, int]
-    constant: int = 0
+    multiples: Mapping[Probe, Number]
+    constant: Number = 0
 
     def value(self, readings: Readings, one: Quantity) -> Quantity:
         parts = [_exact(readings[probe]) * times for probe, times in self.multiples.items()]
@@ -176,6 +177,7 @@ def parse_condition(circuit: Circuit, text: str, origin: str = "formula") -> Con
         if name in classes or len(circuit.buses.get(name, ())) > 1:
             message = f"`{name}` is a {'class' if name in classes else 'bus'}, where a bit belongs"
             raise CircuitError(message, at.shifted(offset), "Compare it with something, by `==`.")
+    _check_class_comparisons(circuit, terms, at)
     numbers = {n: classes.get(n) or _shown(circuit, n) for n in _names_read_as_numbers(terms)}
     bits = {name: _bits(circuit, name) for name in names_read_as_bits(terms)}
     return Condition(text, terms, numbers, bits)
@@ -234,22 +236,46 @@ def _shown(circuit: Circuit, name: str) -> Meaning:
     return Meaning({Probe(signal, "value"): 1})
 
 
-def _class_meanings(circuit: Circuit) -> dict[str, Meaning]:
-    """Each `class` column, and the names of classes. A signal or bus of the same name wins."""
+def _class_numbers(circuit: Circuit) -> tuple[dict[str, Number], dict[str, Number]]:
+    """The value of each class that is named by a number, and of each that is named by a word."""
     names = dict.fromkeys(name for each in circuit.classifiers for name in each.classes)
-    numbers = {name: int(name) for name in names if _WHOLE_NUMBER.fullmatch(name)}
+    numbers = {name: parse_number(name) for name in names if _NUMBER.fullmatch(name)}
     numbers |= {name: int(name.lower() == "true") for name in names if name.lower() in _TRUTHS}
     # A class that is named by a word is numbered in order, after any that are named by numbers.
     first = max(numbers.values(), default=-1) + 1
-    words = {name: k for k, name in enumerate((n for n in names if n not in numbers), first)}
+    return numbers, {name: first + k for k, name in enumerate(n for n in names if n not in numbers)}
+
+
+def _check_class_comparisons(circuit: Circuit, terms: Sequence[Term], at: Place) -> None:
+    """Refuse `class != 10` where there is no such class, since it would hold on every row."""
+    numbers, words = _class_numbers(circuit)
+    values, meanings = numbers | words, _class_meanings(circuit)
+    columns = {each.column: each.classes for each in circuit.classifiers if each.column in meanings}
+    for term in terms:
+        sides = [terms[side] for side in term.operands] if term.op in ("==", "!=") else []
+        for column, other in permutations(sides, 2):
+            if column.op != "name" or not (classes := columns.get(str(column.value))):
+                continue
+            here = at.shifted(other.offset)
+            if other.op == "number" and other.value not in [values[name] for name in classes]:
+                message = f"no class is {format_number(exact(other.value))}"
+                raise CircuitError(message, here, f"The classes are {listing(classes)}.")
+            if other.op == "name" and other.value in classes and other.value not in meanings:
+                fix = f"For the class, write its number: {format_number(values[str(other.value)])}."
+                raise CircuitError(f"`{other.value}` is both a class and a signal", here, fix)
+
+
+def _class_meanings(circuit: Circuit) -> dict[str, Meaning]:
+    """Each `class` column, and the names of classes. A signal or bus of the same name wins."""
+    numbers, words = _class_numbers(circuit)
     meanings = {word: Meaning({}, number) for word, number in words.items()}
     for classifier in circuit.classifiers:
-        meanings[classifier.column] = _class_number(circuit, classifier, numbers | words)
+        meanings[classifier.column] = _class_column(circuit, classifier, numbers | words)
     taken = Scope.of(circuit) if meanings else Scope()
     return {name: meaning for name, meaning in meanings.items() if not taken.has(name)}
 
 
-def _class_number(circuit: Circuit, classifier: Classifier, numbers: Mapping[str, int]) -> Meaning:
+def _class_column(circuit: Circuit, classifier: Classifier, numbers: dict[str, Number]) -> Meaning:
     values = [numbers[name] for name in classifier.classes]
     if len(classifier.signals) < len(values):  # One neuron, whose low and high are the classes.
         low, high = values

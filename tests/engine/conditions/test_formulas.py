@@ -101,6 +101,8 @@ def test_conditions_with_fractions_and_bipolar_signals_mean_what_python_means(se
         ("classes: [cat, dog, owl]", "class != cat and not a", "0100"),
         ("classes: ['true', 'false', maybe]", "class == true", "1000"),
         ("classes: [7, 3, 1]", "class > 2", "1101"),
+        ("classes: [2.5, 1.5, 0.5]", "class > 1", "1101"),
+        ("classes: ['1.0', '2.0', '3.0']", "class == 1", "1000"),
         ("classes: [other, 0, 1]", "class == 0 or class == other", "1101"),
     ],
 )
@@ -110,6 +112,21 @@ def test_a_class_is_compared_with_its_name(activation, classes, text, rows):
     columns = {"a": np.array([0, 0, 1, 1]), "b": np.array([0, 1, 0, 1])}
     holds = parse_condition(circuit, text).holds_on(circuit, columns, 4)
     assert "".join("01"[int(bit)] for bit in holds) == rows
+
+
+@pytest.mark.parametrize(
+    ("classes", "text", "message"),
+    [
+        ("[1, 2]", "class != 0", "no class is 0"),
+        ("[cat, dog]", "a or 2 == class", "no class is 2"),
+        ("[z, a]", "class == a", "(?s)`a` is both a class and a signal.*its number: 1"),
+    ],
+)
+def test_a_class_that_is_missing_or_hidden_is_an_error(classes, text, message):
+    layer = f"inputs: [a], units: 2, weights: [[0], [1]], classes: {classes}"
+    circuit = loads(f"inputs: [a]\nnodes:\n  y: {{activation: argmax, {layer}}}")
+    with pytest.raises(CircuitError, match=message):
+        parse_condition(circuit, text)
 
 
 def test_a_sigmoid_is_a_number_in_a_comparison_and_a_bit_elsewhere():
