@@ -35,6 +35,8 @@ def read_text(source: Source, cut_latches: bool, port_order: Sequence[str] = ())
         # It keeps the indices of `input [0:3] a`, so only its order of ports shows which bit leads.
         netlist.lowest_bit_first = True
         netlist.name, netlist.port_order = top.name, port_order
+    if port_order:  # The reader of Verilog reports `$undef`, without a line of this text.
+        netlist.unknown = []
     for name, at in top.inputs:
         netlist.add_input(name, at)
     for name, at in top.outputs:

@@ -25,6 +25,7 @@ _STEPS = (
 )
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"', re.DOTALL)
 _MODULE = re.compile(r"\bmodule\s+([A-Za-z_]\w*)(?![\w$])(.*?)(?:\bendmodule\b|\Z)", re.S | re.A)
+_INSTANCE = re.compile(r"(?<![\w.])\w+(?=\s*[#(]|\s+[\w\\`])")  # `adder a1 (`, or `adder #(`.
 _ERROR = re.compile(r"^(?:(.*?):(\d+): )?ERROR: (.*)", re.MULTILINE)
 _UNDRIVEN = re.compile(r"Wire \S+?\.\\(\S+).* is used but has no driver")
 _DRIVEN_TWICE = re.compile(r"multiple conflicting drivers for \S+?\.\\?([^\s:]+)")
@@ -45,19 +46,22 @@ def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
         raise CircuitError("a circuit has no tri-state logic: no signal is `z`", Place(source), fix)
     if twice := _DRIVEN_TWICE.search(log):
         raise CircuitError(f"`{twice[1]}` is wired to more than one driver", Place(source))
-    for note in _notes(ports, log):
-        warnings.warn(Note(f"{path}: {note}"), stacklevel=2)
     try:
-        return read_text(Source(path, f"{netlist}\n.end\n"), cut_latches, list(ports))
+        circuit = read_text(Source(path, f"{netlist}\n.end\n"), cut_latches, list(ports))
     except CircuitError as error:  # Lines of the BLIF would mean nothing to the user.
         problems = [problem._replace(at=Place(source), see=()) for problem in error.problems]
         raise CircuitError.of(problems) from None
+    for note in _notes(circuit, ports, log):
+        warnings.warn(Note(f"{path}: {note}"), stacklevel=2)
+    return circuit
 
 
-def _notes(ports: Mapping[str, Mapping[str, object]], log: str) -> Iterator[str]:
+def _notes(circuit: Circuit, ports: Mapping[str, Mapping[str, object]], log: str) -> Iterator[str]:
     """Where the circuit says more, or less, than the module."""
     if undriven := sorted(set(_UNDRIVEN.findall(log))):
         yield f"nothing drives {listing(undriven)}, so yosys gives any value in place of `x`"
+    elif "$undef" in circuit.kinds:
+        yield "an output depends on an `x`, which is taken as 0"
     if signed := [name for name, port in ports.items() if port.get("signed")]:
         yield f"signed ports keep their bits, but are read as unsigned numbers: {listing(signed)}"
 
@@ -90,7 +94,7 @@ def _top_module(source: Source) -> str | None:
     """The module that no other uses, test benches apart; of several, the one named as the file."""
     text = _COMMENT_OR_STRING.sub(" ", source.text)
     bodies = {name: body for name, body in _MODULE.findall(text) if re.search(r"\boutput\b", body)}
-    used = {w for name, body in bodies.items() for w in set(re.findall(r"\w+", body)) - {name}}
+    used = {w for name, body in bodies.items() for w in set(_INSTANCE.findall(body)) - {name}}
     tops = [name for name in bodies if name not in used]
     chosen = [name for name in tops if name == Path(source.name).stem] or tops
     if len(chosen) > 1:

@@ -49,6 +49,7 @@ def test_a_hierarchy_with_a_register(read):
         (f"// größe\n{AND}".replace("\n", "\r\n"), "design.v", "utf-16"),
         (AND + BENCH, "design.v", "utf-8"),
         (OR + AND, "gate.v", "utf-8"),
+        (OR.replace("y", "gate") + AND, "gate.v", "utf-8"),
         (f"/* {OR} */ {AND}", "design.v", "utf-8"),
         (
             AND.replace("output y", "output logic y").replace("assign", "always_comb"),
@@ -94,6 +95,7 @@ def test_errors(read, text, message):
     ("text", "note"),
     [
         (AND.replace("a & b", "a & typo"), "nothing drives `typo`"),
+        (AND.replace("a & b", "1'bx"), r"design\.v: an output depends on an `x`"),
         (AND.replace("input a", "input signed [1:0] a"), "as unsigned numbers: `a`, `b`"),
     ],
 )
