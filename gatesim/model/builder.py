@@ -16,7 +16,7 @@ from gatesim.model.interface import (
     unread_outputs,
 )
 from gatesim.model.memory import collector_paused
-from gatesim.model.namespace import FormulaText, Namespace, SubCircuit
+from gatesim.model.namespace import Bus, FormulaText, Namespace, SubCircuit, Written
 from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LAYER_ACTIVATIONS, Neuron
 from gatesim.model.numbers import Number
 from gatesim.model.parts import port_names
@@ -34,8 +34,9 @@ class Builder(Namespace):
         self.name, self.description, self.written = name, description, written
         self.dont_care: Circuit | None = None
         self.ranges: dict[str, tuple[Number, Number]] = {}
-        self._expect: dict[str, tuple[str, Place | None]] = {}
-        self._port_order: tuple[Sequence[str], Place | None] = (), None
+        self._expect: dict[str, Written] = {}
+        self._port_order: Sequence[str] = ()
+        self._port_order_at: Place | None = None
 
     def add_input(self, name: str, kind: str = "bit", at: Place | None = None) -> None:
         if kind != "bit":
@@ -61,7 +62,7 @@ class Builder(Namespace):
             self._check_choice("activation", units[0].activation, ACTIVATIONS, at)
             named = [unit._replace(name=f"{name}.{i}", layer=name) for i, unit in enumerate(units)]
             self.nodes[name] = named
-            self.compound.add(name)
+            self.multi_output.add(name)
             self._declare_members(name, (unit.name for unit in named))
 
     def add_formula(
@@ -94,7 +95,7 @@ class Builder(Namespace):
             if not wired:
                 self.mark_broken(name)
             if len(circuit.outputs) != 1:
-                self.compound.add(name)
+                self.multi_output.add(name)
             self._declare_members(
                 name, (port for port in port_names(name, circuit) if port != name)
             )
@@ -109,8 +110,8 @@ class Builder(Namespace):
         outputs = self.outputs = self.outputs or {}
         self.check_name(name, at)
         if name in outputs:
-            self.report_twice(f"output `{name}`", at, outputs[name][1])
-        outputs.setdefault(name, (name if signal is None else signal, at))
+            self.report_twice(f"output `{name}`", at, outputs[name].at)
+        outputs.setdefault(name, Written(name if signal is None else signal, at))
 
     def state_outputs(self) -> None:
         """Have only the outputs added, even if none. Otherwise none means all unread nodes."""
@@ -119,17 +120,17 @@ class Builder(Namespace):
     def add_bus(self, name: str, members: Sequence[str], at: Place | None = None) -> None:
         self.check_name(name, at)
         if name in self.buses:
-            self.report_twice(f"bus `{name}`", at, self.buses[name][1])
-        self.buses[name] = (members, at)
+            self.report_twice(f"bus `{name}`", at, self.buses[name].at)
+        self.buses[name] = Bus(members, at)
 
     def add_expect(self, target: str, text: str, at: Place | None = None) -> None:
         if target in self._expect:
-            self.report_twice(f"the `expect` of `{target}`", at, self._expect[target][1])
-        self._expect[target] = (text, at)
+            self.report_twice(f"the `expect` of `{target}`", at, self._expect[target].at)
+        self._expect[target] = Written(text, at)
 
     def order_ports(self, names: Sequence[str], at: Place | None = None) -> None:
         """List every input and output, if a Verilog module should not have its inputs first."""
-        self._port_order = names, at
+        self._port_order, self._port_order_at = names, at
 
     def name_classes(self, node: str, classes: Sequence[str]) -> None:
         """Name the classes of a softmax or argmax layer, or the low and high of one neuron."""
@@ -140,7 +141,7 @@ class Builder(Namespace):
             needs = flatten(self)
             outputs = unread_outputs(self, needs) if self.outputs is None else resolve_outputs(self)
             buses = resolve_buses(self, outputs)
-            check_port_order(self, outputs, *self._port_order)
+            check_port_order(self, outputs, self._port_order, self._port_order_at)
             check_classes(self)
             circuit = None if self.problems else self._circuit(outputs, buses)
             check_expect(self, self._expect, outputs, buses, circuit)
@@ -159,7 +160,7 @@ class Builder(Namespace):
             expect={target: text.strip() for target, (text, _) in self._expect.items()},
             classes=self.classes,
             ranges=self.ranges,
-            port_order=tuple(self._port_order[0]),
+            port_order=tuple(self._port_order),
             parts=self.parts,
             dont_care=self.dont_care or self._listed_dont_cares(outputs),
             places=self._written_places(),

@@ -129,8 +129,8 @@ def _intact_parts(circuit: Circuit, parts: Mapping[str, Part]) -> dict[str, Part
     ports: dict[str, str] = {}
     groups: dict[str, Sequence[str]] = {**circuit.buses, **circuit.layers}
     signals = {*circuit.graph}
-    boxes = {*circuit.layers}
-    scope = Scope(signals, groups, circuit.inputs, boxes)
+    nodes_with_members = {*circuit.layers}
+    scope = Scope(signals, groups, circuit.inputs, nodes_with_members)
     shown = {*circuit.output_signals.values(), *(m for bus in circuit.buses.values() for m in bus)}
     for name, part in parts.items():
         reads = part.reads if isinstance(part, Formula) else part.inputs
@@ -149,7 +149,7 @@ def _intact_parts(circuit: Circuit, parts: Mapping[str, Part]) -> dict[str, Part
                 ports |= {n: part.outputs[p] for n, p in port_names(name, part.circuit).items()}
                 groups |= port_buses(name, part.circuit)
                 signals.update(port_names(name, part.circuit))
-                boxes.add(name)
+                nodes_with_members.add(name)
     return intact
 
 

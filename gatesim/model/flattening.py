@@ -31,11 +31,11 @@ class _Flattener:
     def resolve_references(self) -> dict[str, Iterable[str]]:
         """Check what each node reads, and give the nodes and inputs that it needs."""
         names = self.names
-        compound = {
+        with_members = {
             name for name, node in names.nodes.items() if not isinstance(node, Neuron | FormulaText)
         }
-        scope = Scope(names.declared, self._groups(), list(names.input_kinds), compound)
-        plain = names.input_kinds.keys() | (names.nodes.keys() - compound)
+        scope = Scope(names.declared, self._groups(), list(names.input_kinds), with_members)
+        plain = names.input_kinds.keys() | (names.nodes.keys() - with_members)
         needs: dict[str, Iterable[str]] = {}
         for name in names.nodes:
             sources = needs[name] = self._sources(name, scope)
@@ -87,7 +87,8 @@ class _Flattener:
         owners = []
         for source in sources:
             if name in self.formulas:
-                place = at and at.shifted(self.formulas[name][1][source])
+                _, offsets = self.formulas[name]
+                place = at and at.shifted(offsets[source])
             else:
                 place = names.mentions.get((name, source), at)
             if names.check_signal(source, place):

@@ -6,12 +6,9 @@ from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, listing, suggestion
 from gatesim.model.formulas.parser import parse_arithmetic
 from gatesim.model.formulas.terms import Scope, names_in
-from gatesim.model.namespace import Namespace, SubCircuit
+from gatesim.model.namespace import Namespace, SubCircuit, Written
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS
 from gatesim.model.parts import port_names
-
-Written = Mapping[str, tuple[str, Place | None]]
-"""Names, each with the text given for it and where that stands."""
 
 
 def unread_outputs(names: Namespace, needs: Mapping[str, Iterable[str]]) -> dict[str, str]:
@@ -79,7 +76,7 @@ def check_classes(names: Namespace) -> None:
 
 def check_expect(
     names: Namespace,
-    expect: Written,
+    expect: Mapping[str, Written],
     outputs: Mapping[str, str],
     buses: Mapping[str, Sequence[str]],
     circuit: Circuit | None,

@@ -7,7 +7,9 @@ from itertools import count
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
 
-_NUMBERED = re.compile(r"(.*\D|)(\d{1,18})(\D*)", re.ASCII | re.DOTALL)
+_NUMBERED = re.compile(
+    r"(?P<prefix>.*\D|)(?P<number>\d{1,18})(?P<suffix>\D*)", re.ASCII | re.DOTALL
+)
 
 
 def is_range(text: str) -> bool:
@@ -16,8 +18,10 @@ def is_range(text: str) -> bool:
 
 def range_size(text: str) -> int:
     """How many names `expand_range` would give."""
-    ends = _range_ends(text)
-    return abs(int(ends[0][2]) - int(ends[1][2])) + 1 if ends else 1
+    if not (ends := _range_ends(text)):
+        return 1
+    first, last = ends
+    return abs(int(first["number"]) - int(last["number"])) + 1
 
 
 def expand_range(text: str) -> list[str]:
@@ -40,16 +44,13 @@ def expand_range(text: str) -> list[str]:
 
 def runs_of(names: Sequence[str]) -> Iterator[Sequence[str]]:
     """The names cut into pieces, each one name or just what its first and last make as a range."""
-    keys = [
-        (found[1], found[3], int(found[2])) if (found := _NUMBERED.fullmatch(n)) else None
-        for n in names
-    ]
+    keys = [_stem_and_number(name) for name in names]
     start = 0
     while start < len(names):
         end = start + 1
         if (first := keys[start]) and end < len(names) and (second := keys[end]):
-            step = 1 if second > first else -1
-            while end < len(names) and keys[end] == (*first[:2], first[2] + step * (end - start)):
+            (stem, number), step = first, 1 if second > first else -1
+            while end < len(names) and keys[end] == (stem, number + step * (end - start)):
                 end += 1
         run = names[start:end]
         # Uneven leading zeros, spaces or dots in the names can make the range mean something else.
@@ -59,6 +60,11 @@ def runs_of(names: Sequence[str]) -> Iterator[Sequence[str]]:
         else:
             yield from ([name] for name in run)
         start = end
+
+
+def _stem_and_number(name: str) -> tuple[tuple[str, str], int] | None:
+    found = _NUMBERED.fullmatch(name)
+    return ((found["prefix"], found["suffix"]), int(found["number"])) if found else None
 
 
 def _range_ends(text: str) -> tuple[re.Match[str], re.Match[str]] | None:

@@ -12,6 +12,18 @@ from gatesim.model.neuron import Neuron
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
+class Written(NamedTuple):
+    """An output's signal or an `expect` formula, and where it stands."""
+
+    text: str
+    at: Place | None
+
+
+class Bus(NamedTuple):
+    members: Sequence[str]
+    at: Place | None
+
+
 class FormulaText(NamedTuple):
     text: str
     activation: str
@@ -36,7 +48,7 @@ class Namespace:
         """Inputs, nodes, layer units and sub-circuit ports, and where each was written."""
         self.owners: dict[str, str] = {}
         """Layer units and sub-circuit ports, and their nodes."""
-        self.compound: set[str] = set()
+        self.multi_output: set[str] = set()
         """Layers, and sub-circuits without exactly one output."""
         self.broken: set[str] = set()
         """Nodes whose mistake is already reported, so that their readers get no error."""
@@ -44,10 +56,10 @@ class Namespace:
         self.nodes: dict[str, Node] = {}
         self.mentions: dict[tuple[str, str], Place] = {}
         """Optional: where a node names a signal, to place an error more closely."""
-        self.outputs: dict[str, tuple[str, Place | None]] | None = None
+        self.outputs: dict[str, Written] | None = None
         """The signal that each shows. None stands for the nodes that nothing reads."""
         self.classes: dict[str, tuple[str, ...]] = {}
-        self.buses: dict[str, tuple[Sequence[str], Place | None]] = {}
+        self.buses: dict[str, Bus] = {}
         self.neurons: dict[str, Neuron] = {}
         """Those of the nodes flattened so far."""
         self.ports: dict[str, str] = {}
@@ -82,13 +94,13 @@ class Namespace:
 
     def check_signal(self, name: str, at: Place | None) -> bool:
         """Whether the name means one signal. If it does not, that is reported."""
-        if name in self.compound:
+        if name in self.multi_output:
             members = listing(member for member, owner in self.owners.items() if owner == name)
             self.report(f"`{name}` is not one signal", at, f"Choose from {members}.")
         elif name in self.declared:
             return True
         elif name in self.buses:
-            fix = f"Choose from {listing(self.buses[name][0])}."
+            fix = f"Choose from {listing(self.buses[name].members)}."
             self.report(f"`{name}` is a bus, not one signal", at, fix)
         elif name.partition(".")[0] not in self.broken:
             self.report(f"there is no signal `{name}`", at, self._fix_for(name, at))
@@ -97,8 +109,8 @@ class Namespace:
     def _fix_for(self, missing: str, at: Place | None) -> str:
         if at and f" {missing} = " in f" {at.turn}":
             return f"For the number, write `${missing}`."
-        if self.outputs and (shown := self.outputs.get(missing, (missing,))[0]) != missing:
-            return f"It is only the name of an output. Nodes read that signal as `{shown}`."
+        if (shown := (self.outputs or {}).get(missing)) and shown.text != missing:
+            return f"It is only the name of an output. Nodes read that signal as `{shown.text}`."
         node = missing.partition(".")[0]
         if members := [member for member, owner in self.owners.items() if owner == node]:
             return f"Choose from {listing(members)}."

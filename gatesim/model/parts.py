@@ -1,4 +1,4 @@
-"""Opening formulas and sub-circuits into neurons."""
+"""A sub-circuit's neurons, ports and buses, under the names that they have outside it."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,11 @@ def instance_neurons(instance: Instance) -> list[Neuron]:
         Neuron(
             outer[neuron.name],
             rewired(neuron.weights, outer),
-            *neuron[2:-1],
+            neuron.bias,
+            neuron.activation,
+            neuron.fire_on_tie,
+            neuron.as_threshold,
+            neuron.label,
             layer=neuron.layer and f"{instance.name}.{neuron.layer}",
         )
         for neuron in circuit.neurons()

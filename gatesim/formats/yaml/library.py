@@ -8,7 +8,7 @@ from gatesim.formats.bundled import bundled_names, bundled_path
 from gatesim.formats.files import read_file, record_read
 from gatesim.formats.registry import READERS, load, path_of
 from gatesim.formats.yaml.expansion import Expansion
-from gatesim.formats.yaml.outline import Definition, Node, Size, Template, read_node
+from gatesim.formats.yaml.outline import Definition, Size, Template, Use, WrittenNode, read_node
 from gatesim.formats.yaml.parameters import Numbers, check_parameters
 from gatesim.formats.yaml.sizes import size_of
 from gatesim.formats.yaml.tree import Item, Scalar, may_have_loops, parse, place
@@ -156,14 +156,14 @@ class _Library:
                     inner.problems += error.problems
             definition.inner[key.text] = self._entries[identity]
 
-    def _expand_nodes(self, definition: Definition) -> Iterator[Node]:
+    def _expand_nodes(self, definition: Definition) -> Iterator[WrittenNode]:
         for node in self._written_nodes(definition):
             if node.used:
-                self.expand(node.used, definition.uses[node.used][1])
+                self.expand(node.used, definition.uses[node.used].at)
             definition.nodes.append(node)
             yield node
 
-    def _written_nodes(self, definition: Definition) -> Iterator[Node]:
+    def _written_nodes(self, definition: Definition) -> Iterator[WrittenNode]:
         section, turn = definition.sections.pop("nodes", None), definition.turn
         found: dict[str, Template] = {}
         with definition.failing_whole():
@@ -190,7 +190,7 @@ class _Library:
         pairs = read_pairs(fields.get("params"), "{n: 4}")
         given = {key.text: read_integer(value) for key, value in pairs}
         used = self.define(found[use], given, place(fields.get("params") or fields["use"]))
-        user.uses.setdefault(used, (use, at))
+        user.uses.setdefault(used, Use(use, at))
         return used
 
     def _find(self, use: str, at: Place, user: Definition) -> Template:
@@ -217,7 +217,7 @@ class _Library:
 def _loop_error(loop: list[Definition]) -> CircuitError:
     names = [definition.template.name for definition in loop]
     steps = [
-        (f"`{user.template.name}` uses `{user.uses[used][0]}`", user.uses[used][1])
+        (f"`{user.template.name}` uses `{user.uses[used].name}`", user.uses[used].at)
         for user, used in zip(loop, [*loop[1:], loop[0]], strict=True)
         if used in user.uses
     ]

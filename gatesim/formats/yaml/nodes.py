@@ -3,7 +3,7 @@
 from collections import abc
 from dataclasses import dataclass, field
 
-from gatesim.formats.yaml.outline import Node
+from gatesim.formats.yaml.outline import WrittenNode
 from gatesim.formats.yaml.random_weights import random_weight
 from gatesim.formats.yaml.tree import Item, Mapping, Scalar, Sequence, is_null, place
 from gatesim.formats.yaml.values import (
@@ -70,7 +70,7 @@ class NodeReader:
     _numbers: dict[int, dict[str, Number]] = field(default_factory=lambda: {1: {}, -1: {}})
     """Each number and its negative by their text, so that the graph can share equal ones."""
 
-    def add(self, node: Node) -> None:
+    def add(self, node: WrittenNode) -> None:
         name, at, body = node.name, node.at, node.body
         used = node.used.circuit if node.used else None
         try:

@@ -68,7 +68,7 @@ class Template:
         if not isinstance(root, Mapping):
             fix = "`gatesim examples xor` prints one to start from."
             raise unexpected(root, "a circuit, with `inputs:` and `nodes:`", fix)
-        # An empty section is as good as none, but an empty convention must not be guessed.
+        # An empty section is as good as none, but an empty default must not be guessed.
         sections = {
             key: value
             for key, value in read_fields(root, SECTIONS, _SECTION_FIXES, self.problems).items()
@@ -99,13 +99,18 @@ class Size(NamedTuple):
 
 
 @dataclass(slots=True)
-class Node:
+class WrittenNode:
     name: str
     at: Place
     body: Scalar | Fields | None
     """A formula's text, the fields of any other node, or None after a mistake."""
     used: Definition | None = None
     """The definition of a sub-circuit, if it was found."""
+
+
+class Use(NamedTuple):
+    name: str
+    at: Place
 
 
 @dataclass(eq=False)
@@ -119,11 +124,11 @@ class Definition:
     size: Size = field(default_factory=Size)
     sections: Fields = field(default_factory=dict)
     """All but `nodes`. None are left after a mistake that makes them useless."""
-    nodes: list[Node] = field(default_factory=list)
+    nodes: list[WrittenNode] = field(default_factory=list)
     inner: dict[str, Template] = field(default_factory=dict)
     held: list[Definition] = field(default_factory=list)
     """The entries of `circuits:` that have no parameters."""
-    uses: dict[Definition, tuple[str, Place]] = field(default_factory=dict)
+    uses: dict[Definition, Use] = field(default_factory=dict)
     """Each sub-circuit, with the first `use` that names it."""
     circuit: Circuit | None = None
     """Set once it is built."""
@@ -145,15 +150,15 @@ class Definition:
             self.sections = {}
 
 
-def read_node(key: Scalar, value: Item, problems: list[Problem]) -> Node:
+def read_node(key: Scalar, value: Item, problems: list[Problem]) -> WrittenNode:
     """Mistakes go to `problems`."""
     try:
         if isinstance(value, Mapping) and _is_misspelt_loop(key, value):
             raise CircuitError.of([loop_problem(place(key))])
-        return Node(read_name(key), place(key), _body(key, value, problems))
+        return WrittenNode(read_name(key), place(key), _body(key, value, problems))
     except CircuitError as error:
         problems += error.problems
-        return Node(key.text, place(key), None)
+        return WrittenNode(key.text, place(key), None)
 
 
 def _is_misspelt_loop(key: Scalar, body: Mapping) -> bool:

@@ -48,12 +48,12 @@ def _inherited_problems(definition: Definition) -> list[Problem]:
     for used, (use, at) in definition.uses.items():
         for problem in used.problems[: MAX_PROBLEMS + 1]:
             see = (*problem.see, (f"`{use}` is used here", at))
-            problems.setdefault(problem[:2], problem._replace(see=see))
+            problems.setdefault((problem.message, problem.at), problem._replace(see=see))
     for inner in definition.held:
         for problem in inner.problems:
-            problems.setdefault(problem[:2], problem)
+            problems.setdefault((problem.message, problem.at), problem)
     for problem in definition.problems:
-        problems.pop(problem[:2], None)
+        problems.pop((problem.message, problem.at), None)
     return list(problems.values())
 
 

@@ -6,7 +6,7 @@ A malformed item counts for little: it is reported when the circuit is built.
 from collections.abc import Iterable
 from contextlib import suppress
 
-from gatesim.formats.yaml.outline import Definition, Node, Size
+from gatesim.formats.yaml.outline import Definition, Size, WrittenNode
 from gatesim.formats.yaml.tree import Item, Mapping, Scalar, Sequence, place
 from gatesim.formats.yaml.values import (
     is_escaped,
@@ -24,7 +24,7 @@ Widths = dict[str, int]
 """How many signals each layer or bus stands for."""
 
 
-def size_of(definition: Definition, arriving: Iterable[Node], planned: int) -> Size:
+def size_of(definition: Definition, arriving: Iterable[WrittenNode], planned: int) -> Size:
     """`arriving` fills `definition.nodes`, which is going to have `planned` of them."""
     groups: Widths = {}
     size = _add_up(definition, arriving, planned, groups)
@@ -32,7 +32,9 @@ def size_of(definition: Definition, arriving: Iterable[Node], planned: int) -> S
     return _add_up(definition, definition.nodes, 0, groups) if groups else size
 
 
-def _add_up(definition: Definition, arriving: Iterable[Node], planned: int, groups: Widths) -> Size:
+def _add_up(
+    definition: Definition, arriving: Iterable[WrittenNode], planned: int, groups: Widths
+) -> Size:
     widths = dict(groups)
     buses = _bus_widths(definition, widths)
     inputs, outputs = (_port_count(definition, key, widths) for key in ("inputs", "outputs"))
@@ -65,7 +67,7 @@ def _add_up(definition: Definition, arriving: Iterable[Node], planned: int, grou
     return Size(inputs, max(nodes, outputs), edges, buses, depth)
 
 
-def _groups_of(node: Node, used: Size) -> Widths:
+def _groups_of(node: WrittenNode, used: Size) -> Widths:
     groups = {f"{node.name}.{bus}": width for bus, width in used.buses.items()}
     if isinstance(node.body, dict) and "units" in node.body:
         with suppress(CircuitError):

@@ -105,7 +105,8 @@ def parse(data: bytes, path: str) -> tuple[Item, list[Problem]]:
         documents = composer.compose(iter(Loader(stream).get_event, None))
     except yaml.YAMLError as error:
         problem = syntax_problem(error, source)
-        earlier = [p for p in composer.problems if p.at and problem.at and p.at[1] < problem.at[1]]
+        line = problem.at.line if problem.at else 0
+        earlier = [other for other in composer.problems if other.at and other.at.line < line]
         raise CircuitError.of([*earlier, problem]) from None
     documents = [item for item in documents if not is_empty(item)]
     if not documents:

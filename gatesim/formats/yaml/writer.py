@@ -28,17 +28,17 @@ _NAMED_WEIGHTS = 8
 """With more weights than this, two lists are used if that saves naming the inputs one by one."""
 
 
-class _Many(NamedTuple):
+class _Collection(NamedTuple):
     """A list or a mapping, which may be spread over lines. The items of a matrix are rows."""
 
-    items: Sequence["str | _Many"]
+    items: Sequence["str | _Collection"]
     brackets: str = "[]"
 
     def __str__(self) -> str:
         return f"{self.brackets[0]}{', '.join(map(str, self.items))}{self.brackets[1]}"
 
 
-_Fields = dict[str, str | _Many]
+_Fields = dict[str, str | _Collection]
 
 
 def write(circuit: Circuit, suffix: str = ".yaml") -> bytes:
@@ -103,19 +103,21 @@ class _Writer:
         yield from _entry(indent, "inputs", self._inputs())
         yield from _entry(indent, "outputs", self._outputs())
         if circuit.port_order:
-            yield from _entry(indent, "ports", _Many(names.listed(circuit.port_order)))
+            yield from _entry(indent, "ports", _Collection(names.listed(circuit.port_order)))
         inner = f"{indent}  "
         if circuit.ranges:
-            ends = {name: _Many([*map(number, both)]) for name, both in circuit.ranges.items()}
+            ends = {
+                name: _Collection([*map(number, both)]) for name, both in circuit.ranges.items()
+            }
             ranges = [pair(names[name], str(both)) for name, both in ends.items()]
-            yield from _entry(indent, "ranges", _Many(ranges, "{}"))
+            yield from _entry(indent, "ranges", _Collection(ranges, "{}"))
         if circuit.buses:
             yield f"{indent}buses:"
         # A port that is also an output's name would be taken for the output.
         port_of = {s: name for name, s in self.ports.items() if name not in circuit.output_signals}
         for bus, members in circuit.buses.items():
             spelled = [m if m in circuit.output_signals else port_of.get(m, m) for m in members]
-            yield from _entry(inner, one_name(bus), _Many(names.listed(spelled)))
+            yield from _entry(inner, one_name(bus), _Collection(names.listed(spelled)))
         if self.parts or self.neurons:
             yield f"{indent}nodes:"
             yield from self._nodes(inner)
@@ -124,20 +126,22 @@ class _Writer:
         for target, text in circuit.expect.items():
             yield from paragraph_entry(inner, one_name(target), text)
 
-    def _inputs(self) -> _Many:
+    def _inputs(self) -> _Collection:
         inputs, kinds = self.circuit.inputs, self.circuit.kinds
         if self.activation != "sign" and all(kinds[name] == "bit" for name in inputs):
-            return _Many(self.names.listed(inputs))
+            return _Collection(self.names.listed(inputs))
         alike = ((kind, list(names)) for kind, names in groupby(inputs, kinds.__getitem__))
-        return _Many([pair(t, kind) for kind, run in alike for t in self.names.listed(run)], "{}")
+        return _Collection(
+            [pair(t, kind) for kind, run in alike for t in self.names.listed(run)], "{}"
+        )
 
-    def _outputs(self) -> _Many:
+    def _outputs(self) -> _Collection:
         shown = {
             name: name if self.ports.get(name) == signal else self.port_of.get(signal, signal)
             for name, signal in self.circuit.output_signals.items()
         }
         if all(name == source for name, source in shown.items()):
-            return _Many(self._listed(list(shown)))
+            return _Collection(self._listed(list(shown)))
         pairs: list[str] = []
         outputs = iter(shown)
         for sources in runs_of(list(shown.values())):
@@ -146,7 +150,7 @@ class _Writer:
             if len(left) > 1 or len(right) > 1:
                 left, right = ([self.names[name] for name in side] for side in (run, sources))
             pairs += map(pair, left, right)
-        return _Many(pairs, "{}")
+        return _Collection(pairs, "{}")
 
     def _listed(self, names: Sequence[str]) -> list[str]:
         layer = self.layer_of.get(tuple(names))
@@ -163,7 +167,7 @@ class _Writer:
             if isinstance(node, Formula):
                 yield from paragraph_entry(indent, one_name(node.name), node.text)
             elif isinstance(node, Instance):
-                inputs = _Many(self._listed(self._sources(node.inputs.values())))
+                inputs = _Collection(self._listed(self._sources(node.inputs.values())))
                 fields: _Fields = {"use": word(self.keys[id(node.circuit)]), "inputs": inputs}
                 yield from _node(indent, one_name(node.name), fields)
             elif not node.layer:
@@ -182,10 +186,13 @@ class _Writer:
             sources
         ):
             alike = weights.count(weights[0]) == len(weights)
-            fields = {"inputs": _Many(listed), "weights": weights[0] if alike else _Many(weights)}
+            fields = {
+                "inputs": _Collection(listed),
+                "weights": weights[0] if alike else _Collection(weights),
+            }
         else:
             pairs = list(map(pair, map(self.names.__getitem__, sources), weights))
-            fields = {"weights": _Many(pairs, "{}")}
+            fields = {"weights": _Collection(pairs, "{}")}
         key = "threshold" if neuron.as_threshold else "bias"
         fields[key] = self._number(-neuron.bias if neuron.as_threshold else neuron.bias)
         if neuron.label:
@@ -195,17 +202,17 @@ class _Writer:
     def _layer(self, name: str) -> _Fields:
         units = list(self.circuit.neurons(self.circuit.layers[name]))
         sources, as_threshold = units[0].weights, all(unit.as_threshold for unit in units)
-        rows = [_Many([self._number(unit.weights[s]) for s in sources]) for unit in units]
+        rows = [_Collection([self._number(unit.weights[s]) for s in sources]) for unit in units]
         offsets = [self._number(-unit.bias if as_threshold else unit.bias) for unit in units]
         fields: _Fields = {
             "units": str(len(units)),
-            "inputs": _Many(self._listed(self._sources(sources))),
-            "weights": _Many(rows),
-            "threshold" if as_threshold else "bias": _Many(offsets),
+            "inputs": _Collection(self._listed(self._sources(sources))),
+            "weights": _Collection(rows),
+            "threshold" if as_threshold else "bias": _Collection(offsets),
         }
         labels = [word(unit.label or "") for unit in units]
         if any(unit.label for unit in units):
-            fields["label"] = _Many(labels) if len(set(labels)) > 1 else labels[0]
+            fields["label"] = _Collection(labels) if len(set(labels)) > 1 else labels[0]
         return self._with_settings(fields, name, units[0])
 
     def _with_settings(self, fields: _Fields, name: str, neuron: Neuron) -> _Fields:
@@ -214,7 +221,7 @@ class _Writer:
         if neuron.fire_on_tie != self.fire_on_tie:
             fields["fire_on_tie"] = str(neuron.fire_on_tie).lower()
         if classes := self.circuit.classes.get(name):
-            fields["classes"] = _Many([word(text) for text in classes])
+            fields["classes"] = _Collection([word(text) for text in classes])
         return fields
 
     def _number(self, value: Number) -> str:
@@ -250,11 +257,11 @@ def _node(indent: str, key: str, fields: _Fields) -> list[str]:
     return [head, *(line for field in fields.items() for line in _entry(f"{indent}  ", *field))]
 
 
-def _entry(indent: str, key: str, value: str | _Many) -> list[str]:
+def _entry(indent: str, key: str, value: str | _Collection) -> list[str]:
     head = heading(indent, key)
     if isinstance(value, str):
         return [f"{head} {value}"]
-    rows = [row for row in value.items if isinstance(row, _Many)]
+    rows = [row for row in value.items if isinstance(row, _Collection)]
     if not rows:
         return bracketed(head, map(str, value.items), value.brackets, indent)
     inner = f"{indent}  "

@@ -37,7 +37,7 @@ _HEAD = re.compile(
 _OPERATOR = re.compile(r"(?:not|n?and|n?or|xn?or)(?![\w.\[])", re.IGNORECASE)
 
 
-class _Definition(NamedTuple):
+class _Equation(NamedTuple):
     """`output(inputs) = text`. An output that is not named is empty."""
 
     output: str
@@ -65,28 +65,28 @@ def formula_circuit(
     It starts with the inputs of `like`, and their buses. `beside` holds the command's other
     formulas, which help to decide whether `AB` is one name or two.
     """
-    definitions = _read(texts)
-    if not definitions:
+    equations = _read(texts)
+    if not equations:
         raise CircuitError("there is no formula", fix="Give one, such as `a and not b`.")
     builder = Builder("formula", "; ".join(texts))
     kinds = {name: like.kinds[name] for name in like.inputs} if like else {}
     buses = {n: b for n, b in like.buses.items() if kinds.keys() >= set(b)} if like else {}
-    scope = _scope(definitions, _read(beside), Scope(kinds, buses, list(kinds)))
-    if not (like or any(definition.inputs for definition in definitions)):
+    scope = _scope(equations, _read(beside), Scope(kinds, buses, list(kinds)))
+    if not (like or any(equation.inputs for equation in equations)):
         _note_products(scope.inputs, "; ".join(texts))
     for name in scope.inputs:
         builder.add_input(name, kinds.get(name, "bit"))
     for bus, bits in buses.items():
         if builder.input_kinds.keys() >= set(bits):
             builder.add_bus(bus, bits)
-    names = _output_names(definitions, {*scope.signals, *buses})
-    for definition, output in zip(definitions, names, strict=True):
-        if output in builder.input_kinds and not _passes_input(definition):
+    names = _output_names(equations, {*scope.signals, *buses})
+    for equation, output in zip(equations, names, strict=True):
+        if output in builder.input_kinds and not _passes_input(equation):
             message = f"`{output}` is both an input and an output"
-            raise CircuitError(message, definition.at, "Give the output another name.")
-        if not _passes_input(definition):
-            builder.add_formula(output, _as_node(definition.text, scope), definition.at)
-        builder.add_output(output, at=definition.at)
+            raise CircuitError(message, equation.at, "Give the output another name.")
+        if not _passes_input(equation):
+            builder.add_formula(output, _as_node(equation.text, scope), equation.at)
+        builder.add_output(output, at=equation.at)
     return builder.build()
 
 
@@ -108,18 +108,18 @@ def names_output(text: str) -> bool:
     return bool(_HEAD.match(text))
 
 
-def _read(texts: Sequence[str]) -> list[_Definition]:
-    definitions = [definition for text in texts for definition in _definitions(text)]
+def _read(texts: Sequence[str]) -> list[_Equation]:
+    equations = [equation for text in texts for equation in _equations(text)]
     nodes = edges = 0
-    for definition in definitions:
-        gates, operands = least_size(definition.text, {}, len(definition.inputs))
+    for equation in equations:
+        gates, operands = least_size(equation.text, {}, len(equation.inputs))
         nodes, edges = nodes + gates, edges + operands
-        inputs = max(len(definition.inputs), least_names(definition.text))
-        limits.check_size(nodes + inputs, edges, definition.at)
-    return definitions
+        inputs = max(len(equation.inputs), least_names(equation.text))
+        limits.check_size(nodes + inputs, edges, equation.at)
+    return equations
 
 
-def _definitions(text: str) -> Iterator[_Definition]:
+def _equations(text: str) -> Iterator[_Equation]:
     """The formulas in a text. A new one starts after `;`, or on a line that begins `name =`."""
     source = Source("formula", text)
     lines = [0, *(end.end() for end in re.finditer("\r\n?|\n", text))]
@@ -134,11 +134,11 @@ def _definitions(text: str) -> Iterator[_Definition]:
         heads = list(_HEAD.finditer(piece))
         first, *ends = [*(head.start() for head in heads), len(piece)]
         if unnamed := piece[:first].strip():
-            yield _Definition("", (), unnamed, place(start + piece.index(unnamed)))
+            yield _Equation("", (), unnamed, place(start + piece.index(unnamed)))
         for head, stop in zip(heads, ends, strict=True):
             inputs = _head_inputs(head["inputs"] or "", place(start + max(0, head.start("inputs"))))
             output, formula = tokenize(head["output"])[0].text, piece[head.end() : stop].rstrip()
-            yield _Definition(output, inputs, formula, place(start + head.end()))
+            yield _Equation(output, inputs, formula, place(start + head.end()))
 
 
 def _head_inputs(text: str, at: Place) -> list[str]:
@@ -158,30 +158,28 @@ def _head_inputs(text: str, at: Place) -> list[str]:
     return list(names)
 
 
-def _scope(
-    definitions: Sequence[_Definition], others: Sequence[_Definition], given: Scope
-) -> Scope:
+def _scope(equations: Sequence[_Equation], others: Sequence[_Equation], given: Scope) -> Scope:
     """The given names, with the formulas' outputs and inputs."""
-    scope = given.with_signals(d.output for d in definitions if d.output and not _passes_input(d))
-    inputs = _declared_inputs(definitions, scope) or _found_inputs(definitions, others, scope)
+    scope = given.with_signals(e.output for e in equations if e.output and not _passes_input(e))
+    inputs = _declared_inputs(equations, scope) or _found_inputs(equations, others, scope)
     return scope.with_signals(inputs)._replace(inputs=inputs)
 
 
-def _passes_input(definition: _Definition) -> bool:
+def _passes_input(equation: _Equation) -> bool:
     """Whether it is `a = a`, which makes an input an output too."""
-    return [token.text for token in tokenize(definition.text)[:-1]] == [definition.output]
+    return [token.text for token in tokenize(equation.text)[:-1]] == [equation.output]
 
 
-def _declared_inputs(definitions: Sequence[_Definition], scope: Scope) -> list[str]:
+def _declared_inputs(equations: Sequence[_Equation], scope: Scope) -> list[str]:
     """The inputs that the formulas list in brackets, if any does. No others may then be read."""
-    declared = [name for definition in definitions for name in definition.inputs]
+    declared = [name for equation in equations for name in equation.inputs]
     if not declared:
         return []
     # Rows are numbered over the declared inputs, whatever the circuit being checked has.
-    has_rows = any(token.kind == "list" for d in definitions for token in tokenize(d.text))
+    has_rows = any(token.kind == "list" for e in equations for token in tokenize(e.text))
     inputs = list(dict.fromkeys(declared if has_rows else [*scope.inputs, *declared]))
     scope = scope.with_signals(inputs)._replace(inputs=inputs)
-    for _, own, text, at in definitions:
+    for _, own, text, at in equations:
         lists = [token for token in tokenize(text) if token.kind == "list"]
         if lists and own and own != inputs:
             message = f"rows are numbered over all of the inputs in order: {listing(inputs)}"
@@ -195,14 +193,14 @@ def _declared_inputs(definitions: Sequence[_Definition], scope: Scope) -> list[s
 
 
 def _found_inputs(
-    definitions: Sequence[_Definition], others: Sequence[_Definition], scope: Scope
+    equations: Sequence[_Equation], others: Sequence[_Equation], scope: Scope
 ) -> list[str]:
     """The names read: in order of appearance, or in alphabetical order in algebraic notation."""
-    algebraic = any(is_algebraic(definition.text) for definition in (*definitions, *others))
-    letters = _letters(definitions, others, scope, algebraic)
+    algebraic = any(is_algebraic(equation.text) for equation in (*equations, *others))
+    letters = _letters(equations, others, scope, algebraic)
     with_letters = scope.with_signals(letters)
     found: dict[str, None] = {}
-    for _, _, text, at in definitions:
+    for _, _, text, at in equations:
         for name, offset in _names_read(text, at, with_letters).items():
             if scope.has(name):
                 continue
@@ -218,10 +216,10 @@ def _names_read(text: str, at: Place, scope: Scope) -> dict[str, int]:
 
 
 def _letters(
-    definitions: Sequence[_Definition], others: Sequence[_Definition], scope: Scope, algebraic: bool
+    equations: Sequence[_Equation], others: Sequence[_Equation], scope: Scope, algebraic: bool
 ) -> set[str]:
     """The single letters that the words are products of: `A.B` always, and `AB` in algebra."""
-    words = [word for definition in definitions for word in _words(definition)]
+    words = [word for equation in equations for word in _words(equation)]
     spellings = {
         re.sub(r"[\d₀-₉]", "", factor)
         for word, _ in (*words, *(word for other in others for word in _words(other)))
@@ -250,13 +248,13 @@ def _letters(
     return letters
 
 
-def _words(definition: _Definition) -> Iterator[tuple[Token, Place]]:
+def _words(equation: _Equation) -> Iterator[tuple[Token, Place]]:
     """The words that are no keyword, number or range."""
-    for token, after in pairwise(tokenize(definition.text)):
+    for token, after in pairwise(tokenize(equation.text)):
         is_keyword = token.symbol in KEYWORDS or (token.symbol, after.symbol) == ("sum", "(")
         is_name = token.kind == "word" and not token.text[0].isdigit() and ".." not in token.text
         if is_name and not is_keyword:
-            yield token, definition.at
+            yield token, equation.at
 
 
 def _is_product(word: str, words_with: Counter[str]) -> bool:
@@ -280,10 +278,10 @@ def _as_node(text: str, scope: Scope) -> str:
     return f"({text})" if is_bare_sum(with_products_split(tokenize(text), scope, None)) else text
 
 
-def _output_names(definitions: Sequence[_Definition], taken: set[str]) -> list[str]:
+def _output_names(equations: Sequence[_Equation], taken: set[str]) -> list[str]:
     """A lone unnamed output is `y`, or `out` if that is taken. Several are `y1`, `y2`, ..."""
-    if sum(not definition.output for definition in definitions) > 1:
+    if sum(not equation.output for equation in equations) > 1:
         spare = unused_names("y", taken)
     else:
         spare = iter([unused_name("out", taken) if "y" in taken else "y"])
-    return [definition.output or next(spare) for definition in definitions]
+    return [equation.output or next(spare) for equation in equations]

@@ -252,7 +252,7 @@ class _Parser(Cursor):
                     "A range goes in a gate of many inputs, as in `and(x0..x3)`."
                     " A name with two dots goes in backticks.",
                 )
-        is_bus = name in scope.groups and name not in scope.boxes
+        is_bus = name in scope.groups and name not in scope.nodes_with_members
         if is_bus and self.arithmetic and self.role == "node":
             return self.terms.bus(name, scope.groups[name], token.offset)
         return self.terms.leaf("name", name, token.offset)

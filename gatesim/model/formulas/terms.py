@@ -38,7 +38,7 @@ class Scope(NamedTuple):
     """Buses and layers. Among a gate's operands, each stands for its members."""
     inputs: Sequence[str] = ()
     """What a list of minterms counts through, most significant first."""
-    boxes: Container[str] = ()
+    nodes_with_members: Container[str] = ()
     """Layers and sub-circuits. After one of these a dot picks a member, and is no AND."""
 
     @classmethod

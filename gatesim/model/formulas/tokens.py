@@ -110,7 +110,7 @@ def with_products_split(tokens: list[Token], scope: Scope, at: Place | None) -> 
 
 def _factors(token: Token, scope: Scope, at: Place | None) -> list[Token]:
     word = token.text
-    is_member = word.partition(".")[0] in scope.boxes
+    is_member = word.partition(".")[0] in scope.nodes_with_members
     if len(word) > _LONGEST_PRODUCT or ".." in word or word in scope.groups or is_member:
         return []
     # For each length, up to two ways to cut so much of the word, as the ends of the pieces.
