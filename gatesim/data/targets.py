@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gatesim.data.labelled_rows import LabelledRows
-from gatesim.engine.numeric.columns import class_columns, evaluate_columns, high_columns
-from gatesim.engine.numeric.signals import Array
-from gatesim.model.circuit import Circuit
+from gatesim.engine.numeric.columns import evaluate_columns
+from gatesim.engine.numeric.signals import Array, Column
+from gatesim.model.circuit import Circuit, Classifier
 from gatesim.model.errors import CircuitError, listing
-from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, high_above
+from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS
 from gatesim.model.numbers import exact, format_number
 
 RANGES = {k: LEVELS[k] for k in LEVELS if k != "argmax"} | {"sigmoid": (0, 1), "tanh": (-1, 1)}
@@ -145,37 +145,15 @@ def _mismatch(answer: Answer, is_named: bool, where: str, labels: Sequence[str])
 
 
 def respond(
-    circuit: Circuit, rows: LabelledRows, asked: Sequence[Answer]
+    circuit: Circuit, columns: Mapping[str, Column], rows: int, asked: Sequence[Answer]
 ) -> list[tuple[Array, Array]]:
     """For each answer: its signals × rows, and each row's class number, or else its value."""
-    columns, count = rows.columns(), len(rows.floats)
     signals = [signal for answer in asked for signal in answer.signals]
-    outputs = iter(evaluate_columns(circuit, columns, signals, count, exact=False))
+    classifiers = [Classifier(a.name, a.signals, a.classes) for a in asked if a.classes]
+    found = evaluate_columns(circuit, columns, signals, rows, exact=False, classifiers=classifiers)
+    outputs, classes = iter(found), iter(found[len(signals) :])
     responses = []
     for answer in asked:
         values = np.array([next(outputs) for _ in answer.signals], float)
-        if answer.activation in LAYER_ACTIVATIONS:
-            responses.append((values, _winners(circuit, rows, answer, values)))
-        elif answer.classes:
-            responses.append((values, _highs(circuit, rows, answer, values[0]).astype(np.intp)))
-        else:
-            responses.append((values, values[0]))
+        responses.append((values, next(classes).astype(np.intp) if answer.classes else values[0]))
     return responses
-
-
-def _highs(circuit: Circuit, rows: LabelledRows, answer: Answer, values: Array) -> Array:
-    """The rows on which one neuron is high. Where rounding could hide it, exact sums decide."""
-    gaps: Array = values - high_above(answer.activation)
-    if answer.activation in LEVELS or (abs(gaps) > 1e-6).all():
-        return gaps > 0
-    return high_columns(circuit, rows.columns(), answer.signals, len(values))[0]
-
-
-def _winners(circuit: Circuit, rows: LabelledRows, answer: Answer, values: Array) -> Array:
-    """The likeliest class of each row. Where rounding could hide it, the exact sums decide."""
-    if ((values >= values.max(axis=0) - 1e-6).sum(axis=0) == 1).all():
-        return np.asarray(values.argmax(axis=0))
-    which = [classifier.signals for classifier in circuit.classifiers].index(answer.signals)
-    numbers = {name: i for i, name in enumerate(circuit.classifiers[which].classes)}
-    names = class_columns(circuit, rows.columns(), len(rows.floats))[which]
-    return np.array([numbers[name] for name in names])

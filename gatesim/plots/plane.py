@@ -35,12 +35,8 @@ class Plane(NamedTuple):
     fixed: Mapping[str, Number]
     ranges: Sequence[Range]
 
-    def values(self, circuit: Circuit, signals: Sequence[str], points: Array) -> Array:
-        """Signals × points, given points × 2. Even a bit input may take any value."""
-        found = evaluate_columns(circuit, self.columns(points), signals, len(points), exact=False)
-        return np.array(found, float)
-
     def columns(self, points: Array) -> dict[str, Array | Number]:
+        """The inputs, given points × 2. Even a bit input may take any value."""
         return {**self.fixed, **dict(zip(self.inputs, points.T, strict=True))}
 
     def grid(self, circuit: Circuit, signals: Sequence[str]) -> tuple[Array, Array, Array]:
@@ -51,7 +47,8 @@ class Plane(NamedTuple):
             for (low, high), overhang in zip(self.ranges, (np.pi / 2e3, np.e / 2e3), strict=True)
         )
         points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-        return x, y, self.values(circuit, signals, points).reshape(-1, _GRID, _GRID)
+        found = evaluate_columns(circuit, self.columns(points), signals, len(points), exact=False)
+        return x, y, np.array(found, float).reshape(-1, _GRID, _GRID)
 
     def lines(self, circuit: Circuit, signals: Sequence[str]) -> list[Boundary]:
         """Those of the first-layer neurons that the signals need, where the sum's sign matters."""

@@ -18,7 +18,6 @@ from matplotlib.ticker import MaxNLocator
 
 from gatesim.data.labelled_rows import LabelledRows
 from gatesim.data.targets import RANGES, Answer, Target, respond
-from gatesim.engine.numeric.columns import high_columns
 from gatesim.engine.numeric.signals import Array
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, high_above
@@ -88,17 +87,11 @@ def _points(
     """The points to mark, and the expected and predicted class or number of each."""
     if rows and target:
         cared = ~np.isnan(target.values)
-        ((_, predicted),) = respond(circuit, rows, [answer])
+        ((_, predicted),) = respond(circuit, rows.columns(), len(cared), [answer])
         points = rows.floats[:, [rows.inputs.index(name) for name in plane.inputs]]
         return points[cared], target.values[cared], predicted[cared]
     corners = np.array([*product(*(circuit.levels(n) or () for n in plane.inputs))]).reshape(-1, 2)
-    values = plane.values(circuit, answer.signals, corners)
-    if answer.activation in LAYER_ACTIVATIONS:
-        predicted = values.argmax(axis=0)
-    elif answer.classes:
-        (predicted,) = high_columns(circuit, plane.columns(corners), answer.signals, len(corners))
-    else:
-        predicted = values[0]
+    ((_, predicted),) = respond(circuit, plane.columns(corners), len(corners), [answer])
     return corners, predicted, predicted
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gatesim.data.targets import respond
-from gatesim.training.network import Array, total_loss
+from gatesim.engine.numeric.signals import Array
+from gatesim.training.network import total_loss
 from gatesim.training.task import Task
 
 
@@ -43,7 +44,7 @@ def score(task: Task, loss: str) -> Score:
     """`loss` is cross-entropy, squared, or mistakes."""
     count = len(task.rows.floats)
     total, wrong, confusions, residuals = 0.0, np.zeros(count, bool), {}, {}
-    responses = respond(task.circuit, task.rows, [target.answer for target in task.targets])
+    responses = respond(task.circuit, task.rows.columns(), count, [t.answer for t in task.targets])
     for target, (outputs, said) in zip(task.targets, responses, strict=True):
         answer, cared = target.answer, ~np.isnan(target.values)
         wanted = target.values[cared]

@@ -41,14 +41,15 @@ def evaluate_columns(
     rows: int,
     *,
     exact: bool = True,
+    classifiers: Sequence[Classifier] = (),
 ) -> list[Array]:
     """Each signal over the rows, given valid values for the inputs that they depend on.
 
     Two-valued signals are int8 and floats are float64. The rest are exact, as int64 or as objects;
-    without `exact`, they are float64.
+    without `exact`, they are float64. After them come the class numbers of any `classifiers`.
     """
     form: _Form = "numbers" if exact else "floats"
-    return _evaluator(circuit.graph, tuple(signals), (), form).run(columns, rows)
+    return _evaluator(circuit.graph, tuple(signals), tuple(classifiers), form).run(columns, rows)
 
 
 def high_columns(
