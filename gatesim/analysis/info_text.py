@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from decimal import ROUND_DOWN, Context, Decimal
 from fractions import Fraction
 from typing import Any
@@ -156,18 +156,14 @@ def _verdict(analysis: Analysis) -> list[str]:
 
 
 def as_json(analysis: Analysis, every_neuron: bool = False) -> str:
-    whole = _record(analysis)
+    whole = vars(analysis).copy()
     listed = every_neuron or analysis.neurons <= LISTED_NEURONS
     whole["remarks"] = {key: len(names) for key, names in analysis.remarks.items()}
     whole["reports"] = list(analysis.reports.values()) if listed else None
     return json.dumps(whole, default=_plain, ensure_ascii=False, indent=2)
 
 
-def _record(result: Analysis | NeuronReport) -> dict[str, Any]:
-    return {item.name: getattr(result, item.name) for item in fields(result)}
-
-
 def _plain(value: NeuronReport | Fraction) -> object:
     if isinstance(value, NeuronReport):
-        return _record(value)
+        return vars(value)
     return round(value) if value.denominator == 1 or math.isinf(as_float(value)) else float(value)

@@ -85,10 +85,7 @@ class Dataset:
     @cached_property
     def exact(self) -> Mapping[str, Decimals | Array]:
         """Each input with no digit lost, as `engine.numeric` takes it."""
-        values = read_inputs(self.roles.inputs, self.circuit)
-        return {
-            n: c.floats if isinstance(c, Decimals) and c.short else c for n, c in values.items()
-        }
+        return read_inputs(self.roles.inputs, self.circuit)
 
     def exact_row(self, row: int) -> list[Number]:
         columns = self.exact.values()

@@ -5,9 +5,8 @@ import re
 from pathlib import Path
 
 from gatesim.formats.files import FilePath, read_file
-from gatesim.formats.registry import READERS, CircuitLike, as_circuit
+from gatesim.formats.registry import READERS
 from gatesim.formats.text import decode
-from gatesim.model.circuit import Circuit
 
 _JSON_TABLE = re.compile(r'\s*\{.*?"rows"\s*:\s*\[\s*[\[\]]', re.DOTALL)
 
@@ -21,12 +20,3 @@ def is_table(source: FilePath, bare: bool = False) -> bool:
     if suffix == ".json":
         return bool(_JSON_TABLE.match(decode(read_file(source), os.fspath(source))))
     return suffix not in READERS if suffix else bare and os.path.exists(source)
-
-
-def as_spec(source: CircuitLike) -> Circuit:
-    """As `as_circuit`, but a path may also name a truth table, whose reader is slow to import."""
-    if isinstance(source, str | os.PathLike) and is_table(source):
-        from gatesim.data.truth_tables import read_truth_table
-
-        return read_truth_table(source, (), (), None, False)
-    return as_circuit(source)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from gatesim.data.sources import as_spec
+from gatesim.data.spec import load_spec
 from gatesim.formats.registry import CircuitLike
 from gatesim.minimization.functions import Function, functions_of
 from gatesim.model.assignments import some_inputs
@@ -50,7 +50,7 @@ class Selection(NamedTuple):
 def select(
     source: CircuitLike, fixed: Mapping[str, object] | None, cone: str | Iterable[str]
 ) -> Selection:
-    circuit = as_spec(source)
+    circuit = load_spec(source)
     values = some_inputs(circuit, fixed or {})
     free = (name for name in circuit.inputs if name not in values and circuit.levels(name))
     signals = cone_outputs(circuit, cone) or circuit.output_signals

@@ -14,39 +14,28 @@ _BLOCK_INPUTS = 12
 def high_blocks(program: Program) -> Iterator[tuple[int, int]]:
     """Blocks in rising order, each as its first row and an integer whose bit r is row r after that.
 
-    SAT finds the next block with a high row, and simulation fills it in. During a long search this
-    yields blocks of 0, so that the caller can show progress.
+    This is a depth-first walk over the leading inputs, low before high. It enters a branch only
+    when SAT has found a high row there, so it never meets a dead end, and simulation fills in the
+    block. During a long search it yields blocks of 0, so that the caller can show progress.
     """
-    inner = min(program.inputs, _BLOCK_INPUTS)
+    inner, solver = min(program.inputs, _BLOCK_INPUTS), ProgramSolver(program)
     ones = (1 << (1 << inner)) - 1
-    for leading, is_found in _high_prefixes(program, program.inputs - inner):
-        highs = 0
-        if is_found:
-            patterns = [*(ones * bit for bit in leading), *counting_patterns(inner)]
-            (highs,) = simulate_outputs(program, patterns, 1 << inner)
-        yield row_number(leading) << (program.inputs - len(leading)), highs
-
-
-def _high_prefixes(program: Program, length: int) -> Iterator[tuple[Sequence[bool], bool]]:
-    """A depth-first walk over the values of the leading inputs, low before high.
-
-    It enters a branch only when it knows a high row there, so it never meets a dead end.
-    """
-    solver = ProgramSolver(program)
     stack: list[tuple[list[bool], Sequence[bool] | None]] = [([], None)]
     while stack:
         prefix, known = stack.pop()
         if known is None or known[: len(prefix)] != prefix:
             known = yield from _high_row(solver, program, prefix)
-        if known is not None and len(prefix) == length:
-            yield prefix, True
+        if known is not None and len(prefix) == program.inputs - inner:
+            patterns = [*(ones * bit for bit in prefix), *counting_patterns(inner)]
+            (highs,) = simulate_outputs(program, patterns, 1 << inner)
+            yield row_number(prefix) << inner, highs
         elif known is not None:
             stack += [([*prefix, True], known), ([*prefix, False], known)]
 
 
 def _high_row(
     solver: ProgramSolver, program: Program, prefix: list[bool]
-) -> Generator[tuple[Sequence[bool], bool], None, Sequence[bool] | None]:
+) -> Generator[tuple[int, int], None, Sequence[bool] | None]:
     """The bits of a high row that starts with the prefix, if there is one."""
     given = [inverted_if(literal_of(place), not bit) for place, bit in enumerate(prefix, 1)]
     search = solver.can_hold([*program.outputs, *given])
@@ -58,4 +47,4 @@ def _high_row(
                 return None
             witness = solver.witness()
             return [witness.get(variable, False) for variable in range(1, program.first_gate)]
-        yield prefix, False
+        yield row_number(prefix) << (program.inputs - len(prefix)), 0

@@ -50,9 +50,9 @@ class Solver:
             yield 0
         return None
 
-    def decide(self, tick: Callable[[], object], assumptions: Sequence[int] = ()) -> bool:
+    def decide(self, tick: Callable[[], object]) -> bool:
         """As `solve`, for a caller whose `tick` shows progress, and raises to give up."""
-        search = self.solve(assumptions)
+        search = self.solve()
         while True:
             tick()
             try:

@@ -8,7 +8,7 @@ from itertools import islice
 from math import log10
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from gatesim.data.sources import as_spec
+from gatesim.data.spec import load_spec
 from gatesim.engine.runners.exhaustive import Runner
 from gatesim.formats.files import FilePath, whole_file
 from gatesim.formats.registry import CircuitLike
@@ -58,7 +58,7 @@ def truth_table(
     the rows on which a formula, or each of several, holds. `rows` then picks consecutive rows,
     counted from 0.
     """
-    circuit = as_spec(circuit)
+    circuit = load_spec(circuit)
     values = some_inputs(circuit, fixed or {})
     inputs, outputs = input_columns(circuit, buses), output_columns(circuit, buses, hidden)
     # The rows count upward in the input columns, whatever the order of a bus's bits as ports.

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gatesim.engine.numeric.signals import Array
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import as_float
 from gatesim.model.progress import Progress
 from gatesim.training.fit import Fit
-from gatesim.training.network import Array, Network
+from gatesim.training.network import Network
 from gatesim.training.optimizers import SGD, Adam
 from gatesim.training.settings import Settings
 from gatesim.training.steps import DescentStep, check_length

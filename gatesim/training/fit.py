@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from gatesim.engine.numeric.signals import Array
 from gatesim.model.errors import Note
 from gatesim.model.neuron import Neuron, high_above
 from gatesim.model.numbers import exact
-from gatesim.training.network import Array, Network, total_loss
+from gatesim.training.network import Network, total_loss
 from gatesim.training.scaling import DIGITS, Scaling, scale_of, standardising
 from gatesim.training.settings import Settings
 from gatesim.training.task import Task

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from gatesim.engine.numeric.signals import Array
 from gatesim.formats.yaml.random_weights import random_weight
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import Number, as_float, as_integers, exact, simplest
-from gatesim.training.network import Array
 from gatesim.training.perceptron import present_rows
 from gatesim.training.scaling import DIGITS, Scale, Scaling, scale_of
 from gatesim.training.settings import Settings

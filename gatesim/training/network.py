@@ -5,17 +5,15 @@ example, so that a layer is one matrix product into adjacent rows.
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gatesim.engine.numeric.signals import Array
 from gatesim.engine.numeric.stages import matrix_groups
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import as_float
-
-Array = NDArray[Any]
 
 _LEAST_PROBABILITY = 1e-16  # Keeps the cross-entropy of a confident mistake finite.
 

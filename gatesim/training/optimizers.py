@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gatesim.training.network import Array
+from gatesim.engine.numeric.signals import Array
 
 
 class SGD:

@@ -133,7 +133,14 @@ def _diagnosis(run: RuleRun, rows: LabelledRows, settings: Settings) -> Iterator
 def _conflict(run: RuleRun, rows: LabelledRows) -> Iterator[str]:
     for level, is_high in (("high", True), ("low", False)):
         group = [row for row in run.conflict if run.examples.high[row] == is_high]
-        yield from _conflicting(level, group, run, rows)
+        names = [rows.row_name(run.examples.numbers[row]) for row in group]
+        if len(run.neuron.weights) > _SHOWN_INPUTS:
+            yield f"  {level:<5}{', '.join(names)}"
+            continue
+        for row, name in zip(group, names, strict=True):
+            cells = zip(run.neuron.weights, run.examples.rows[row], strict=True)
+            values = " ".join(f"{source}={format_number(exact(x))}" for source, x in cells)
+            yield f"  {level:<5}{values}  ({name})"
     if len(run.conflict) == 2:
         yield "They have the same inputs, so no circuit on these inputs can fit both."
     else:
@@ -147,19 +154,6 @@ def _advice(run: RuleRun, fixed_bias: bool) -> str:
     if fixed_bias and run.examples.rules_out(run.neuron.bias):
         return "The rows are separable, but not with a bias of this sign. Leave out --fixed-bias."
     return "The rows are separable, so the rule only needs more --epochs."
-
-
-def _conflicting(
-    level: str, group: Sequence[int], run: RuleRun, rows: LabelledRows
-) -> Iterator[str]:
-    names = [rows.row_name(run.examples.numbers[row]) for row in group]
-    if len(run.neuron.weights) > _SHOWN_INPUTS:
-        yield f"  {level:<5}{', '.join(names)}"
-        return
-    for row, name in zip(group, names, strict=True):
-        cells = zip(run.neuron.weights, run.examples.rows[row], strict=True)
-        values = " ".join(f"{source}={format_number(exact(x))}" for source, x in cells)
-        yield f"  {level:<5}{values}  ({name})"
 
 
 def _matrix(confusion: Confusion) -> str:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gatesim.engine.numeric.signals import Array
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import simplest
 from gatesim.model.progress import Progress
 from gatesim.training.learner import Learner, TrainingSet
-from gatesim.training.network import Array
 from gatesim.training.scaling import Scale
 from gatesim.training.settings import Settings
 from gatesim.training.steps import RuleStep, check_length

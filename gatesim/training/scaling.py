@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gatesim.training.network import Array
+from gatesim.engine.numeric.signals import Array
 
 _SAMPLE_ROWS = 2048  # Enough for the few binary digits that a centre and a gain keep.
 DIGITS = range(16)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from gatesim.engine.numeric.signals import Array
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number
 from gatesim.tables.text_formats import Cell, text_format_named
 from gatesim.tables.writers import format_rows, html_table
-from gatesim.training.network import Array, Layer, Network
+from gatesim.training.network import Layer, Network
 
 _MOST_LINES = 200_000
 _NOTEBOOK_LINES = 500

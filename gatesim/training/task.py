@@ -8,6 +8,7 @@ import numpy as np
 
 from gatesim.data.labelled_rows import LabelledRows
 from gatesim.data.targets import Target, answers, distinct, is_two_valued, match_targets
+from gatesim.engine.numeric.signals import Array
 from gatesim.model import limits
 from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit
@@ -16,7 +17,6 @@ from gatesim.model.errors import CircuitError
 from gatesim.model.names import unused_name
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number, exact
-from gatesim.training.network import Array
 
 _MOST_CLASSES = 1000
 _HIDDEN_ACTIVATION = "tanh"

@@ -13,7 +13,7 @@ from gatesim.model.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron
-from gatesim.model.numbers import Number, as_integers, simplest
+from gatesim.model.numbers import Number, as_integers, exact, simplest
 
 QUANTISER_BITS = 4
 """A quantiser takes a neuron for each rise of its staircase, so 15 for 4 bits."""
@@ -68,8 +68,8 @@ class Network:
         """The same values, with each clip made of relu neurons: one for each bound."""
         sums = [self._levelled(s) if s.is_clipped and self._reads_one_bit(s) else s for s in sums]
         plain = [s.unclipped() for s in sums]
-        lows = {i: _number(s.low) for i, s in enumerate(sums) if s.low != -math.inf}
-        highs = {i: _number(s.high) for i, s in enumerate(sums) if s.high != math.inf}
+        lows = {i: exact(s.low) for i, s in enumerate(sums) if s.low != -math.inf}
+        highs = {i: exact(s.high) for i, s in enumerate(sums) if s.high != math.inf}
         results = list(plain)
         if lows:
             above = self.activate("relu", [plain[i] - low for i, low in lows.items()])
@@ -249,8 +249,3 @@ def _neuron(total: Sum, layer: Layer, names: dict[int, str]) -> Neuron:
     scaled = {w: simplest(Fraction(above * w, below)) for w in set(total.weights.values())}
     weights = {names[signal]: scaled[weight] for signal, weight in total.weights.items()}
     return Neuron("", weights, simplest(total.offset), layer.activation, layer.fire_on_tie)
-
-
-def _number(bound: Number | float) -> Number:
-    assert not isinstance(bound, float)
-    return bound

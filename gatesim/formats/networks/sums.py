@@ -75,14 +75,10 @@ class Sum:
     def __sub__(self, other: Sum | Number) -> Sum:
         return self + other * -1
 
-    def __radd__(self, other: Number) -> Sum:
-        return self + other
-
     def __rsub__(self, other: Number) -> Sum:
         return self * -1 + other
 
-    def __rmul__(self, factor: Number) -> Sum:
-        return self * factor
+    __radd__, __rmul__ = __add__, __mul__
 
 
 def each(function: Callable[..., Any], *arrays: Any) -> Array:

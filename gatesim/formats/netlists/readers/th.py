@@ -84,10 +84,8 @@ def _numbers(nets: list[str], gate: Place, statement: tuple[int, list[str]] | No
 
 
 def _neuron(name: str, sources: list[str], numbers: list[int]) -> Neuron:
-    weights: dict[str, Number] = dict(zip(sources, numbers, strict=False))
-    if len(weights) < len(sources):
-        weights = dict.fromkeys(sources, 0)
-        for source, weight in zip(sources, numbers, strict=False):
-            weights[source] += weight
+    weights: dict[str, Number] = dict.fromkeys(sources, 0)
+    for source, weight in zip(sources, numbers, strict=False):
+        weights[source] += weight
     threshold = numbers[-1] - weights.pop(ALWAYS_HIGH, 0)
     return Neuron(name, weights, -threshold, fire_on_tie=True, as_threshold=True)

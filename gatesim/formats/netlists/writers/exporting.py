@@ -1,7 +1,7 @@
 """What the netlist writers share: a circuit as bits, and its names in a format's spelling."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from gatesim.engine.boolean import lowering
 from gatesim.engine.boolean.lowering import IntegerForm, first_non_boolean, lower
@@ -58,16 +58,12 @@ def spellings(
 
 def wrapped(pieces: Iterable[str], line_break: str) -> str:
     """The pieces with spaces between them, and `line_break` wherever a line is full."""
-    return line_break.join(map(" ".join, _lines(pieces)))
-
-
-def _lines(pieces: Iterable[str]) -> Iterator[list[str]]:
-    line: list[str] = []
+    lines: list[list[str]] = [[]]
     width = 0
     for piece in pieces:
         width += len(piece) + 1
-        if line and width > _LINE_WIDTH - 8:
-            yield line
-            line, width = [], len(piece)
-        line.append(piece)
-    yield line
+        if lines[-1] and width > _LINE_WIDTH - 8:
+            lines.append([])
+            width = len(piece)
+        lines[-1].append(piece)
+    return line_break.join(map(" ".join, lines))
