@@ -17,7 +17,6 @@ from gatesim.formats.files import FilePath
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, counted, listing
 from gatesim.model.memory import collector_paused
-from gatesim.model.numbers import Number, exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +85,6 @@ class Dataset:
     def exact(self) -> Mapping[str, Decimals | Array]:
         """Each input with no digit lost, as `engine.numeric` takes it."""
         return read_inputs(self.roles.inputs, self.circuit)
-
-    def exact_row(self, row: int) -> list[Number]:
-        columns = self.exact.values()
-        return [exact(c.text[row] if isinstance(c, Decimals) else c[row]) for c in columns]
 
 
 def read_dataset(

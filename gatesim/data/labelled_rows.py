@@ -15,7 +15,7 @@ from gatesim.data.roles import Chosen, words_of
 from gatesim.data.sources import is_table
 from gatesim.data.truth_tables import table_circuit
 from gatesim.engine.numeric.columns import class_columns, evaluate_columns
-from gatesim.engine.numeric.signals import Array, Column
+from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.engine.rows import bit_matrix
 from gatesim.formats.files import FilePath
 from gatesim.formats.registry import load
@@ -42,7 +42,7 @@ class LabelledRows:
     columns_taken: str = ""
     """Which columns of a file became inputs, and which targets."""
 
-    def columns(self) -> Mapping[str, Column]:
+    def columns(self) -> Mapping[str, Decimals | Array]:
         """The inputs for the engine, with no digit lost."""
         if isinstance(self.origin, Dataset):
             return self.origin.exact
@@ -51,12 +51,8 @@ class LabelledRows:
 
     def exact_rows(self) -> Array:
         """Rows × inputs as exact numbers. This is slow for many rows."""
-        if isinstance(self.origin, Dataset):
-            rows = [self.origin.exact_row(row) for row in range(len(self.floats))]
-        else:
-            array = self.floats if isinstance(self.origin, Circuit) else self.origin
-            rows = [[exact(cell) for cell in row] for row in array]
-        return np.array(rows, object)
+        columns = (c.text if isinstance(c, Decimals) else c for c in self.columns().values())
+        return np.array([list(map(exact, row)) for row in zip(*columns, strict=True)], object)
 
     def row_name(self, row: int) -> str:
         """How a person would find the row, which is counted from 0 here."""

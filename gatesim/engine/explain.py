@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from gatesim.engine.exact import Trace, class_of, trace, weighted_sum
+from gatesim.engine.rows import row_number
 from gatesim.model.assignments import all_inputs
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import THRESHOLD_ACTIVATIONS, Neuron, high_above
@@ -107,8 +108,8 @@ class Explanation:
         for bus, members in circuit.buses.items():
             signals = [circuit.signal(member) for member in members]
             if shown.issuperset(signals):
-                bits = ("01"[self.row.values[s] > high_above(circuit.kinds[s])] for s in signals)
-                numbers[bus] = int("".join(bits), 2)
+                bits = (self.row.values[s] > high_above(circuit.kinds[s]) for s in signals)
+                numbers[bus] = row_number(bits)
         return numbers
 
     @property

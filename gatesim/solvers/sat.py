@@ -72,10 +72,10 @@ class ProgramSolver:
         self._program = program
         self._restart()
 
-    def can_hold(self, literals: Sequence[int], conflicts: float = math.inf) -> Answer:
+    def can_hold(self, literals: Sequence[int]) -> Answer:
         """Whether the literals are all high on some row."""
         self._load(literals)
-        return self._solver.solve([*map(self._number, literals)], conflicts)
+        return self._solver.solve([*map(self._number, literals)])
 
     def can_differ(self, a: int, b: int, conflicts: int) -> Answer:
         """Whether the literals differ on some row."""

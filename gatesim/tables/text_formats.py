@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from gatesim.model.errors import CircuitError
+from gatesim.model.errors import check_choice
 from gatesim.model.numbers import Value, format_number
 from gatesim.tables import escapes, latex
 
@@ -124,7 +124,5 @@ BY_NAME = {
 
 
 def text_format_named(format: str) -> TextFormat:
-    if format not in BY_NAME:
-        fix = f"The text formats are {', '.join(BY_NAME)}."
-        raise CircuitError(f"there is no table format `{format}`", fix=fix)
+    check_choice("table format", str(format), BY_NAME)
     return BY_NAME[format]

@@ -11,12 +11,18 @@ import gatesim
 from gatesim import CircuitError, Note
 from gatesim.data.columns import Column, read_numbers
 from gatesim.data.dataset import read_dataset
+from gatesim.data.labelled_rows import LabelledRows
 from gatesim.data.sheet import stream_sheets
 from gatesim.data.spec import load_spec
 from gatesim.model.numbers import as_float, parse_number
 
 CLEAN = "año,b,kind\n0.5,1200,cat\n-1.25,2,dog\n3,0.125,cat\n"
 FEATURES = [[0.5, 1200], [-1.25, 2], [3, 0.125]]
+
+
+def exact_row(data, row):
+    rows = LabelledRows("data", data.inputs, data.features, {}, data)
+    return rows.exact_rows()[row].tolist()
 
 
 def whole(path, **options):
@@ -75,7 +81,7 @@ def test_every_form_reads_as_the_clean_file(read, content):
     assert data.inputs == ("año", "b")
     assert data.features.tolist() == FEATURES
     assert targets(data) == {"kind": ["cat", "dog", "cat"]}
-    assert data.exact_row(1) == [Fraction(-5, 4), 2]
+    assert exact_row(data, 1) == [Fraction(-5, 4), 2]
 
 
 @pytest.mark.parametrize(
@@ -100,8 +106,8 @@ def test_headers(read, header, names):
 
 def test_truths_exact_values_and_lines(read):
     data = read("a,b,y\n\nTRUE,0.10000000000000000001,F\nf,1/3,t\n")
-    assert data.exact_row(0) == [1, Fraction(10**19 + 1, 10**20)]
-    assert data.exact_row(1) == [0, Fraction(1, 3)]
+    assert exact_row(data, 0) == [1, Fraction(10**19 + 1, 10**20)]
+    assert exact_row(data, 1) == [0, Fraction(1, 3)]
     assert (targets(data), list(data.lines)) == ({"y": [0, 1]}, [3, 4])
 
 
@@ -301,5 +307,7 @@ def test_numpy_and_csv_read_the_same(read, label):
         {"y": targets(slow)["y"][:-1]},
     )
     assert (
-        quick.exact_row(299) == slow.exact_row(299) == list(map(Fraction, rows[299].split(",")[:2]))
+        exact_row(quick, 299)
+        == exact_row(slow, 299)
+        == list(map(Fraction, rows[299].split(",")[:2]))
     )

@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 from itertools import zip_longest
 
 from gatesim.engine.boolean.program import HIGH, LOW, Logic, inverse, variable_of
-from gatesim.engine.rows import SWEPT_BITS, pace
+from gatesim.engine.rows import SWEPT_BITS, first_high, pace
 
 _GATE_PACE, _CONSTANT_PACE = SWEPT_BITS + 1, SWEPT_BITS + 2
 
@@ -46,8 +46,12 @@ def add_columns(logic: Logic, columns: Sequence[Sequence[int]]) -> list[int]:
 
 def add_terms(logic: Logic, terms: Sequence[tuple[int, int]]) -> list[int]:
     """The bits, lowest first, of the sum of the high literals' weights. None is negative."""
-    places = range(max(weight for weight, _ in terms).bit_length())
-    return add_columns(logic, [[x for weight, x in terms if weight >> k & 1] for k in places])
+    columns: list[list[int]] = [[] for _ in range(max(weight for weight, _ in terms).bit_length())]
+    for weight, literal in terms:
+        while weight:
+            columns[first_high(weight)].append(literal)
+            weight &= weight - 1
+    return add_columns(logic, columns)
 
 
 def first_largest(logic: Logic, numbers: Sequence[Sequence[int]]) -> list[int]:

@@ -6,10 +6,9 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from gatesim.engine.boolean.adders import add_columns
+from gatesim.engine.boolean.adders import add_terms
 from gatesim.engine.boolean.program import HIGH, LOW, Logic, inverse
 from gatesim.engine.boolean.threshold import at_least, positive_terms
-from gatesim.engine.rows import first_high
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
 from gatesim.model.numbers import Number, as_integers, simplest
@@ -106,16 +105,9 @@ class Sum:
     def _bits(self, width: int) -> list[int]:
         """The number modulo 2^width, lowest bit first."""
         constant, terms = self.positive_form()
-        columns: list[list[int]] = [[] for _ in range(width)]
-        size = len(self.logic.gates)
-        for weight, literal in (*terms, (constant, HIGH)):
-            weight %= 1 << width
-            size += 2 * weight.bit_count()
-            limits.check_size(size)
-            while weight:
-                columns[first_high(weight)].append(literal)
-                weight &= weight - 1
-        return [*add_columns(self.logic, columns), *[LOW] * width][:width]
+        terms = [(weight % (1 << width), literal) for weight, literal in (*terms, (constant, HIGH))]
+        limits.check_size(len(self.logic.gates) + 2 * sum(w.bit_count() for w, _ in terms))
+        return [*add_terms(self.logic, terms), *[LOW] * width][:width]
 
     def _few_terms(self) -> list[tuple[Number, int]]:
         """The number as terms alone, about one for each binary digit."""
