@@ -19,7 +19,7 @@ INVERSE_OF = {"not": "and", "nand": "and", "nor": "or", "xnor": "xor"}
 """The gates that invert their result, each with the gate that does not."""
 
 
-class Gate(NamedTuple):
+class GateTree(NamedTuple):
     """`op` is and, or, xor, one of INVERSE_OF, or "at least". With no operands it is a constant."""
 
     op: str
@@ -28,12 +28,12 @@ class Gate(NamedTuple):
     """For "at least"."""
 
 
-Expression = Gate | str
+Expression = GateTree | str
 """A string is an input's name."""
 
 
 def literal(name: str, high: bool) -> Expression:
-    return name if high else Gate("not", (name,))
+    return name if high else GateTree("not", (name,))
 
 
 def products(cubes: Sequence[Cube], function: Function, order: Mapping[str, int]) -> list[Product]:
@@ -57,7 +57,7 @@ def two_level(form: str, cover: Sequence[Product]) -> Expression:
 
 
 def _joined(op: str, operands: Sequence[Expression]) -> Expression:
-    return operands[0] if len(operands) == 1 else Gate(op, tuple(operands))
+    return operands[0] if len(operands) == 1 else GateTree(op, tuple(operands))
 
 
 def _from_one_gate(op: str, terms: Sequence[Product]) -> Expression:
@@ -65,11 +65,13 @@ def _from_one_gate(op: str, terms: Sequence[Product]) -> Expression:
 
     def gate(operands: Sequence[Expression]) -> Expression:
         if len(operands) > 1:
-            return Gate(op, tuple(operands))
+            return GateTree(op, tuple(operands))
         (only,) = operands
-        is_inverter = isinstance(only, Gate) and len(set(only.operands)) == 1
+        is_inverter = isinstance(only, GateTree) and len(set(only.operands)) == 1
         return (
-            only.operands[0] if isinstance(only, Gate) and is_inverter else Gate(op, (only, only))
+            only.operands[0]
+            if isinstance(only, GateTree) and is_inverter
+            else GateTree(op, (only, only))
         )
 
     return gate([gate([name if high else gate([name]) for name, high in term]) for term in terms])

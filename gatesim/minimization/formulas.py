@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from gatesim.minimization.expressions import Expression, Gate
+from gatesim.minimization.expressions import Expression, GateTree
 from gatesim.minimization.notation import Words
 from gatesim.minimization.selection import Selection
 from gatesim.model.builder import Builder
@@ -87,7 +87,7 @@ def _with_shared_gates(
 ) -> dict[str, Expression]:
     """The outputs, after a node for each gate that is needed more than once: `not_a`, or `t`."""
     uses = Counter(_inner_gates(outputs.values()))
-    names: dict[Gate, str] = {}
+    names: dict[GateTree, str] = {}
     nodes: dict[str, Expression] = {}
     used = {*taken, *outputs}
 
@@ -110,10 +110,10 @@ def _with_shared_gates(
     return nodes | rest
 
 
-def _inner_gates(expressions: Iterable[Expression]) -> Iterator[Gate]:
+def _inner_gates(expressions: Iterable[Expression]) -> Iterator[GateTree]:
     for expression in expressions:
-        if isinstance(expression, Gate):
-            yield from (operand for operand in expression.operands if isinstance(operand, Gate))
+        if isinstance(expression, GateTree):
+            yield from (operand for operand in expression.operands if isinstance(operand, GateTree))
             yield from _inner_gates(expression.operands)
 
 

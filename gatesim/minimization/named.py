@@ -5,11 +5,11 @@ from contextlib import suppress
 from math import comb
 
 from gatesim.engine.boolean.bdd import TooLarge
-from gatesim.minimization.expressions import Gate, agrees, literal
+from gatesim.minimization.expressions import GateTree, agrees, literal
 from gatesim.minimization.functions import Function
 
 
-def named_gate(function: Function, inputs: Sequence[str]) -> Gate | None:
+def named_gate(function: Function, inputs: Sequence[str]) -> GateTree | None:
     """One gate of these inputs that is the function. AND and OR are left to the two-level forms."""
     with suppress(TooLarge):
         return next(
@@ -18,7 +18,7 @@ def named_gate(function: Function, inputs: Sequence[str]) -> Gate | None:
     return None
 
 
-def _candidates(function: Function, inputs: Sequence[str]) -> Iterator[Gate]:
+def _candidates(function: Function, inputs: Sequence[str]) -> Iterator[GateTree]:
     """The gates that are high on a fitting number of rows."""
     count = len(inputs)
     on, off = int(function.on.bit_count()), int(function.off.bit_count())
@@ -28,13 +28,13 @@ def _candidates(function: Function, inputs: Sequence[str]) -> Iterator[Gate]:
         return on <= high_rows << unread <= (1 << len(function.inputs)) - off
 
     if count > 1 and fits(1 << count - 1):
-        yield from (Gate(op, tuple(inputs)) for op in ("xor", "xnor"))
+        yield from (GateTree(op, tuple(inputs)) for op in ("xor", "xnor"))
     high_rows = 1
     for least in range(count - 1, 1, -1):
         high_rows += comb(count, least)
         if fits(high_rows):
             operands = (literal(name, _helps(function, name)) for name in inputs)
-            yield Gate("at least", tuple(operands), least)
+            yield GateTree("at least", tuple(operands), least)
 
 
 def _helps(function: Function, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Container, Iterable, Sequence
 
-from gatesim.minimization.expressions import INVERSE_OF, Expression, Gate
+from gatesim.minimization.expressions import INVERSE_OF, Expression, GateTree
 from gatesim.model.formulas.tokens import LETTER, written_name
 from gatesim.tables import latex
 
@@ -28,8 +28,8 @@ class Words:
 
     def plainly(self, expression: Expression) -> str:
         """As `spell`, but with `nand(a, b)` for `not a or not b`, and likewise for NOR."""
-        if isinstance(expression, Gate) and expression.op in ("and", "or"):
-            gates = [x for x in expression.operands if isinstance(x, Gate) and x.op == "not"]
+        if isinstance(expression, GateTree) and expression.op in ("and", "or"):
+            gates = [x for x in expression.operands if isinstance(x, GateTree) and x.op == "not"]
             if gates and len(gates) == len(expression.operands):
                 inputs = [gate.operands[0] for gate in gates]
                 return self._call("nand" if expression.op == "or" else "nor", inputs)
@@ -43,7 +43,7 @@ class Words:
         listed, free = (",".join(map(str, rows)) for rows in (highs, dont_cares))
         return f"{self.sum_sign}m({listed})" + f" + d({free})" * bool(free)
 
-    def _gate(self, gate: Gate) -> str:
+    def _gate(self, gate: GateTree) -> str:
         op, operands = gate.op, gate.operands
         if op == "not":
             return f"not {self.spell(operands[0])}"
@@ -54,7 +54,7 @@ class Words:
             for operand in operands
         )
 
-    def _counting(self, gate: Gate) -> str:
+    def _counting(self, gate: GateTree) -> str:
         is_majority = 2 * gate.least == len(gate.operands) + 1
         return self._call(
             "majority" if is_majority else f"at least {gate.least} of ", gate.operands
@@ -83,10 +83,10 @@ class Algebra(Words):
     def plainly(self, expression: Expression) -> str:
         return self.spell(expression)
 
-    def _gate(self, gate: Gate) -> str:
+    def _gate(self, gate: GateTree) -> str:
         op, operands = INVERSE_OF.get(gate.op, gate.op), tuple(dict.fromkeys(gate.operands))
         if op != gate.op:
-            return self._inverted(operands[0] if len(operands) == 1 else Gate(op, operands))
+            return self._inverted(operands[0] if len(operands) == 1 else GateTree(op, operands))
         if op != "and":
             return self.signs[op].join(map(self.spell, operands))
         factors = [f"({self.spell(x)})" if _is_sum(x) else self.spell(x) for x in operands]
@@ -108,7 +108,7 @@ class Algebra(Words):
 
 
 def _is_sum(expression: Expression) -> bool:
-    return isinstance(expression, Gate) and expression.op == "or"
+    return isinstance(expression, GateTree) and expression.op == "or"
 
 
 class Latex(Algebra):

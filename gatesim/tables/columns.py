@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from gatesim.model.circuit import Circuit
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     """One signal; a bus of signals, most significant first; or a classifier's class."""
 
     name: str
@@ -16,11 +16,11 @@ class Column(NamedTuple):
     """For each signal, the one in `circuit.dont_care` that frees it. Empty if there are none."""
 
 
-def input_columns(circuit: Circuit, buses: bool) -> list[Column]:
+def input_columns(circuit: Circuit, buses: bool) -> list[TableColumn]:
     return _columns(circuit, {name: name for name in circuit.inputs}, buses, {})
 
 
-def output_columns(circuit: Circuit, buses: bool, hidden: bool) -> list[Column]:
+def output_columns(circuit: Circuit, buses: bool, hidden: bool) -> list[TableColumn]:
     """The hidden neurons if they are wanted, then the outputs, then the classes."""
     shown = set(circuit.output_signals.values())
     inner = _headings(
@@ -29,7 +29,7 @@ def output_columns(circuit: Circuit, buses: bool, hidden: bool) -> list[Column]:
     dont_cares = circuit.dont_care.output_signals if circuit.dont_care else {}
     return [
         *_columns(circuit, {**inner, **circuit.output_signals}, buses, dont_cares),
-        *(Column(c.column, c.signals, "class") for c in circuit.classifiers),
+        *(TableColumn(c.column, c.signals, "class") for c in circuit.classifiers),
     ]
 
 
@@ -47,15 +47,15 @@ def _headings(circuit: Circuit, neurons: Sequence[str]) -> dict[str, str]:
 
 def _columns(
     circuit: Circuit, signals: Mapping[str, str], buses: bool, dont_cares: Mapping[str, str]
-) -> list[Column]:
+) -> list[TableColumn]:
     """A column for each name, or for each bus that lies wholly among them, at its first member."""
 
-    def column(name: str, members: Sequence[str], role: Literal["signal", "bus"]) -> Column:
+    def column(name: str, members: Sequence[str], role: Literal["signal", "bus"]) -> TableColumn:
         freeing = tuple(map(dont_cares.get, members))
-        return Column(name, tuple(signals[m] for m in members), role, freeing * any(freeing))
+        return TableColumn(name, tuple(signals[m] for m in members), role, freeing * any(freeing))
 
     names_of = {signal: name for name, signal in signals.items()} | {name: name for name in signals}
-    whole: dict[str, list[Column]] = {}
+    whole: dict[str, list[TableColumn]] = {}
     for bus, members in circuit.buses.items() if buses else ():
         if all(member in names_of for member in members):
             names = [names_of[member] for member in members]

@@ -18,7 +18,7 @@ from gatesim.model import limits
 from gatesim.model.errors import CircuitError
 from gatesim.model.progress import unreported
 from gatesim.tables.bits import Packed
-from gatesim.tables.columns import Column
+from gatesim.tables.columns import TableColumn
 from gatesim.tables.high_rows import Matches, count_rows, high_rows, skipped
 from gatesim.tables.tabulator import Tabulator
 
@@ -86,7 +86,7 @@ class Filtered(Tabulator):
             outputs = np.packbits(run_rows(program, inputs).T, axis=1, bitorder="little")
             yield Packed(len(inputs), [column.tobytes() for column in outputs])
 
-    def counts_without_listing(self, columns: Sequence[Column]) -> list[int] | None:
+    def counts_without_listing(self, columns: Sequence[TableColumn]) -> list[int] | None:
         if not self.selector or self.rows != self._whole.rows:
             return None
         if not (highs := self.stated_highs(columns)):

@@ -19,7 +19,7 @@ from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
 from gatesim.model.neuron import LEVELS
 from gatesim.model.progress import Progress, unreported
-from gatesim.tables.columns import Column, input_columns, output_columns
+from gatesim.tables.columns import TableColumn, input_columns, output_columns
 from gatesim.tables.tabulator import Tabulator
 from gatesim.tables.text_formats import BY_NAME, Cell
 from gatesim.tables.writers import (
@@ -92,8 +92,8 @@ class TruthTable:
     """Iterate for rows, each a tuple of the values of `columns`."""
 
     _source: Tabulator
-    _inputs: Sequence[Column]
-    _outputs: Sequence[Column]
+    _inputs: Sequence[TableColumn]
+    _outputs: Sequence[TableColumn]
     limited: bool
 
     @property
@@ -232,7 +232,7 @@ class TruthTable:
         columns = (*self._inputs, *self._outputs)
         return self._source.arrays([column._replace(dont_cares=()) for column in columns])
 
-    def _signal_columns(self) -> list[Column]:
+    def _signal_columns(self) -> list[TableColumn]:
         if any(column.role == "bus" for column in self._outputs):
             raise CircuitError("bits and counts are for single signals", fix="Leave out --buses.")
         return [column for column in self._outputs if column.role == "signal"]

@@ -16,7 +16,7 @@ from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Number
 from gatesim.model.progress import Progress
 from gatesim.tables.bits import Packed, cut_to
-from gatesim.tables.columns import Column
+from gatesim.tables.columns import TableColumn
 from gatesim.tables.writers import Block, Masked
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Tabulator:
             return self.run(self.program(signals))
         return self._packed_numbers(signals)
 
-    def stated_highs(self, columns: Sequence[Column]) -> Program | None:
+    def stated_highs(self, columns: Sequence[TableColumn]) -> Program | None:
         """The program, if one is the way, that is high where a column is and is no don't-care."""
         signals = [column.signals[0] for column in columns]
         dont_cares = [name for column in columns for name in column.dont_cares if name]
@@ -85,11 +85,11 @@ class Tabulator:
         stated = [inverse(next(freeing) if column.dont_cares else LOW) for column in columns]
         return logic.program(list(map(logic.and_, literals, stated)))
 
-    def counts_without_listing(self, columns: Sequence[Column]) -> list[int] | None:
+    def counts_without_listing(self, columns: Sequence[TableColumn]) -> list[int] | None:
         """As `counts`, if there is a way that does not visit each row, and so has no limit."""
         return None
 
-    def counts(self, columns: Sequence[Column]) -> list[int]:
+    def counts(self, columns: Sequence[TableColumn]) -> list[int]:
         program = self.stated_highs(columns)
         if program and self.is_whole:
             return count_high(program, self.progress)
@@ -98,7 +98,7 @@ class Tabulator:
             totals = list(map(add, totals, map(bit_count, block.columns)))
         return totals
 
-    def arrays(self, columns: Sequence[Column]) -> Iterator[Block]:
+    def arrays(self, columns: Sequence[TableColumn]) -> Iterator[Block]:
         """Blocks of the columns' values. A column that has don't-cares is `Masked`."""
         from gatesim.engine.numeric.columns import class_columns, evaluate_columns, high_columns
 
@@ -166,7 +166,7 @@ class Tabulator:
 
 
 def _cells(
-    column: Column,
+    column: TableColumn,
     values: Mapping[str, NDArray[Any]],
     highs: Mapping[str, NDArray[Any]],
     free: Mapping[str, NDArray[Any]],

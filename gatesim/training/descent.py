@@ -13,7 +13,7 @@ from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import as_float
 from gatesim.model.progress import Progress
 from gatesim.training.fit import Fit
-from gatesim.training.network import Network
+from gatesim.training.network import FloatNetwork
 from gatesim.training.optimizers import SGD, Adam
 from gatesim.training.settings import Settings
 from gatesim.training.steps import DescentStep, check_length
@@ -31,7 +31,7 @@ class Descent(NamedTuple):
     has_scaled_inputs: bool
     has_scaled_targets: bool
     """Whether `losses` are for standardised targets."""
-    network: Network
+    network: FloatNetwork
     steps: Sequence[DescentStep]
     """Each batch, if the steps were asked for."""
 
@@ -125,7 +125,7 @@ def _decay(fit: Fit, settings: Settings) -> Array | None:
     return np.where(network.is_weight, strength, 0).astype(network.parameters.dtype)
 
 
-def _check_bounded(network: Network, loss: float, first: float, epoch: int) -> None:
+def _check_bounded(network: FloatNetwork, loss: float, first: float, epoch: int) -> None:
     if not (
         np.isfinite(network.parameters).all()
         and math.isfinite(loss)

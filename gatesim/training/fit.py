@@ -10,7 +10,7 @@ from gatesim.engine.numeric.signals import Array
 from gatesim.model.errors import Note
 from gatesim.model.neuron import Neuron, high_above
 from gatesim.model.numbers import exact
-from gatesim.training.network import Network, total_loss
+from gatesim.training.network import FloatNetwork, total_loss
 from gatesim.training.scaling import DIGITS, Scaling, scale_of, standardising
 from gatesim.training.settings import Settings
 from gatesim.training.task import Task
@@ -39,7 +39,7 @@ class Fit:
         # Single precision is twice as fast, and ample once many rows are scaled or are bits.
         is_large = settings.scales and task.rows.floats.size > _MANY_CELLS
         dtype = np.float32 if is_large and cross_entropy else np.float64
-        self.network = Network(task.circuit, wanted, dtype)
+        self.network = FloatNetwork(task.circuit, wanted, dtype)
         self.rows = (
             scale_of(task.circuit.inputs, pairs).applied(task.rows.floats).astype(dtype, "C")
         )

@@ -18,7 +18,7 @@ from gatesim.model.numbers import as_float
 _LEAST_PROBABILITY = 1e-16  # Keeps the cross-entropy of a confident mistake finite.
 
 
-class Layer(NamedTuple):
+class FloatLayer(NamedTuple):
     """Neurons with the same sources and activation. The arrays are views of the network's."""
 
     units: tuple[str, ...]
@@ -40,7 +40,7 @@ class Layer(NamedTuple):
         return [*parameters[first : first + len(self.sources)].tolist(), parameters[bias].item()]
 
 
-class Network:
+class FloatNetwork:
     """The neurons that the given signals need. All weights and biases are in `parameters`."""
 
     def __init__(self, circuit: Circuit, signals: Iterable[str], dtype: type = np.float64) -> None:
@@ -51,7 +51,7 @@ class Network:
         self.is_weight = np.zeros(size, bool)
         self.input_count = len(circuit.inputs)
         self.position = {name: i for i, name in enumerate(circuit.inputs)}
-        self.layers: list[Layer] = []
+        self.layers: list[FloatLayer] = []
         start = 0
         for units in groups:
             start = self._add_layer(units, start)
@@ -64,7 +64,7 @@ class Network:
         middle = start + len(units) * len(sources)
         end = middle + len(units)
         adjacent = bool(reads) and reads == list(range(reads[0], reads[0] + len(reads)))
-        layer = Layer(
+        layer = FloatLayer(
             tuple(unit.name for unit in units),
             sources,
             units[0].activation,

@@ -11,7 +11,7 @@ from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number
 from gatesim.tables.text_formats import Cell, text_format_named
 from gatesim.tables.writers import format_rows, html_table
-from gatesim.training.network import Layer, Network
+from gatesim.training.network import FloatLayer, FloatNetwork
 
 _MOST_LINES = 200_000
 _NOTEBOOK_LINES = 500
@@ -103,7 +103,7 @@ def rule_table(
     return _written(format, given, worked, lines)
 
 
-def descent_table(format: str, network: Network, steps: Sequence[DescentStep]) -> StepTable:
+def descent_table(format: str, network: FloatNetwork, steps: Sequence[DescentStep]) -> StepTable:
     """For each row and neuron, a line for each weight. People see a neuron's cells only once."""
     for_people = text_format_named(format).for_people
     lines = [
@@ -117,7 +117,7 @@ def descent_table(format: str, network: Network, steps: Sequence[DescentStep]) -
     return _written(format, of_neuron, of_weight, lines)
 
 
-def _batch_lines(network: Network, step: DescentStep) -> Iterator[_NeuronLines]:
+def _batch_lines(network: FloatNetwork, step: DescentStep) -> Iterator[_NeuronLines]:
     """The weights change once for a batch, so several rows are followed by their mean."""
     units = [(layer, unit) for layer in network.layers for unit in range(len(layer.units))]
     for column in step.rows.argsort():
@@ -130,7 +130,7 @@ def _batch_lines(network: Network, step: DescentStep) -> Iterator[_NeuronLines]:
         )
 
 
-def _row_lines(step: DescentStep, column: int, layer: Layer, unit: int) -> _NeuronLines:
+def _row_lines(step: DescentStep, column: int, layer: FloatLayer, unit: int) -> _NeuronLines:
     inputs = [*step.values[layer.reads, column].tolist(), 1.0]
     weights = layer.of_unit(unit, step.before)
     total = math.fsum(weight * x for weight, x in zip(weights, inputs, strict=True))

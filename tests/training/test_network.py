@@ -7,7 +7,7 @@ import pytest
 import gatesim
 from gatesim.model.builder import Builder
 from gatesim.model.neuron import Neuron
-from gatesim.training.network import Network, total_loss
+from gatesim.training.network import FloatNetwork, total_loss
 
 
 def random_dag(rng, activations):
@@ -42,7 +42,7 @@ def ideal(rng, layer, rows):
 @pytest.mark.parametrize("seed", range(25))
 def test_gradients_match_finite_differences(seed, cross_entropy):
     circuit = random_dag(random.Random(seed), ["sigmoid", "tanh", "relu", "linear", "softmax"])
-    network, rng = Network(circuit, circuit.outputs), np.random.default_rng(seed)
+    network, rng = FloatNetwork(circuit, circuit.outputs), np.random.default_rng(seed)
     rows = rng.normal(size=(5, 3))
     goals = {
         number: ideal(rng, layer, 5)
@@ -68,7 +68,7 @@ def test_gradients_match_finite_differences(seed, cross_entropy):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_forward_pass_matches_the_plain_evaluator(seed):
     circuit = random_dag(random.Random(seed), ["sigmoid", "tanh", "relu", "linear", "softmax"])
-    network, row = Network(circuit, circuit.outputs), [0.5, -1.25, 2.0]
+    network, row = FloatNetwork(circuit, circuit.outputs), [0.5, -1.25, 2.0]
     values = network.forward(np.array([row]))
     for name, value in gatesim.evaluate(circuit, dict(zip("abc", row, strict=True))).items():
         assert values[network.position[name], 0] == pytest.approx(float(value))
