@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -63,6 +63,10 @@ class Network:
         self._kinds += [activation] * len(sums)
         self._layers.append(Layer(activation, sums, signals, fire_on_tie))
         return [Sum({signal: 1}) for signal in signals]
+
+    def check_room(self, sums: Iterable[Sum]) -> None:
+        """Refuse at once if clipping these sums would take too many neurons."""
+        limits.check_size(len(self._kinds) + sum(not self._reads_one_bit(s) for s in sums))
 
     def unclipped(self, sums: Sequence[Sum]) -> list[Sum]:
         """The same values, with each clip made of relu neurons: one for each bound."""

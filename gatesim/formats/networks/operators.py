@@ -159,6 +159,7 @@ def _clip(call: Call, x: Array, low: Any = None, high: Any = None) -> Array:
     def bound(given: Any, default: float) -> Any:
         return default if given is None or np.all(given == default) else numbers(given)
 
+    call.network.check_room(x.flat)
     low = bound(call.attributes.get("min", low), -math.inf)
     return elementwise(Sum.clipped, x, low, bound(call.attributes.get("max", high), math.inf))
 

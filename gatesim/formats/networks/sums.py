@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -46,8 +46,8 @@ class Sum:
         return Sum(self.weights, self.scale, self.offset)
 
     def clipped(self, low: Bound, high: Bound) -> Sum:
-        low, high = (min(max(bound, low), high) for bound in (self.low, self.high))
-        return replace(self, low=low, high=high)
+        bounds = min(max(self.low, low), high), min(max(self.high, low), high)
+        return Sum(self.weights, self.scale, self.offset, *bounds)
 
     def value(self, signals: Mapping[int, Number]) -> Number:
         total = sum(weight * signals[signal] for signal, weight in self.weights.items())

@@ -223,6 +223,12 @@ def test_a_convolution_is_refused_before_the_inputs_are_made(chain):
         gatesim.load(chain(0, ("Conv", [[[1]]]), shape=[1, 1, 10**9]))
 
 
+def test_a_relu_with_no_room_is_refused_before_it_is_made(chain, monkeypatch):
+    monkeypatch.setattr("gatesim.model.limits.NODES", 15)
+    with pytest.raises(CircuitError, match="the Relu node `t1`: the circuit would have more"):
+        gatesim.load(chain(10, ("Relu",)))
+
+
 def test_half_precision_weights_keep_their_values(chain):
     path = chain(1, ("MatMul", np.array([[100.125]], np.float16)))
     assert gatesim.evaluate(path, {"x0": 8}) == {"y": 801}

@@ -26,11 +26,14 @@ def integer_forms(circuit: Circuit, format: str) -> dict[str, IntegerForm]:
 
 def _check_two_valued(circuit: Circuit, format: str) -> None:
     if name := first_non_boolean(circuit):
+        if name in circuit.inputs:
+            fix = "Only YAML holds real inputs. If an ONNX network takes bits, give --input-kind."
+        else:
+            fix = "For a last layer, give --argmax. `gatesim synth` can replace hidden neurons."
         raise CircuitError(
             f"cannot write {circuit.name} as {format}, whose signals have two values:"
             f" `{name}` is {circuit.kinds[name]}",
-            fix="Only YAML holds real inputs, and neurons other than step, sign and argmax. "
-            "For a binarised ONNX network, give --input-kind and --argmax.",
+            fix=fix,
         )
 
 
