@@ -35,6 +35,8 @@ SEARCH_SECONDS = 10
 
 _SECONDS_AN_OUTPUT = 0.05
 _FEW_WIRES = 3_000  # A design this small is mapped in a few seconds, so it can have rivals.
+# Only trying every row proves some multipliers. That is sure to end, so it is worth a longer wait.
+_SIMULATED_INPUTS, _SIMULATED_SECONDS = 32, 180
 _WIRES_A_NEURON = 6  # About what mapping makes of a netlist.
 _RIVALS = 3
 _TRIAL_STEPS = 4  # Of the mapper, to show which of several designs is best.
@@ -56,10 +58,10 @@ class Job:
         """The specification's own neurons."""
         return with_minimal_weights(as_network(self.spec, self.function.inputs))
 
-    def seconds(self, fraction: float) -> float:
-        """The time for one search: a fraction of what is left."""
+    def seconds(self, fraction: float, default: float = SEARCH_SECONDS) -> float:
+        """The time for one search: a fraction of what is left, or the default with no timeout."""
         left = self.deadline.left()
-        return SEARCH_SECONDS if left == math.inf else fraction * left
+        return default if left == math.inf else fraction * left
 
 
 class Found(NamedTuple):
@@ -223,7 +225,9 @@ class _Contest:
             others = [place for place in range(len(source.outputs)) if place not in word.outputs]
             freed = source.wires() - source.part(others).wires()
             repays = source.wires() <= _FEW_WIRES or network.size() * _WIRES_A_NEURON <= freed
-            if repays and is_proved(word, source, job.seconds(0.5)):
+            inputs = len({position for term in word.weights for position in term})
+            patience = _SIMULATED_SECONDS if inputs <= _SIMULATED_INPUTS else SEARCH_SECONDS
+            if repays and is_proved(word, source, job.seconds(0.5, patience)):
                 found.append((word.outputs, network))
         return found
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gatesim.checking.check import check
 from gatesim.data.long_tables import diagram_neurons
 from gatesim.data.roles import Chosen
 from gatesim.data.spec import load_spec
@@ -25,6 +26,7 @@ from gatesim.model.names import unused_names
 from gatesim.synthesis.circuits import as_circuit, computed_outputs
 from gatesim.synthesis.function import INTEGER_INPUTS
 from gatesim.synthesis.network import Bounds, Wiring
+from gatesim.synthesis.quantisation import hardened
 from gatesim.tables.table import TruthTable
 
 Spec = Circuit | FilePath | TruthTable | Iterable[object]
@@ -93,7 +95,7 @@ def _of_bits(bits: Iterable[object]) -> Circuit:
 
 
 def two_valued(spec: Circuit, clock: Clock) -> Circuit:
-    """The circuit itself; or, if it has other neurons than steps, one made from its table."""
+    """The circuit itself; or, if it has other neurons than steps, one with the same table."""
     if real := [name for name in spec.inputs if not spec.levels(name)]:
         raise CircuitError(
             f"synthesis needs two-valued inputs, and {spec.name} has real ones: {listing(real)}",
@@ -133,4 +135,10 @@ def two_valued(spec: Circuit, clock: Clock) -> Circuit:
     assert diagram
     network = wiring.network(wiring.include_gates(diagram, wiring.inputs))
     bipolar = [n for n, s in shown.items() if spec.kinds[s] == "tanh" or -1 in values.get(n, ())]
-    return as_circuit(network, spec.inputs, spec, Bounds(), bipolar)
+    tabulated = as_circuit(network, spec.inputs, spec, Bounds(), bipolar)
+    if set(NUMERIC).isdisjoint(spec.kinds.values()):
+        # A network that was trained to the end often works as well with steps, and is far smaller.
+        steps = hardened(spec)
+        if check(steps, tabulated, by_position=True, timeout=None):
+            return steps
+    return tabulated

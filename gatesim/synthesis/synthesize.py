@@ -18,7 +18,7 @@ from gatesim.model.neuron import FLOAT_ACTIVATIONS
 from gatesim.model.progress import Progress, unreported
 from gatesim.synthesis.circuits import as_circuit, computed_outputs
 from gatesim.synthesis.exact.refutation import Refutation, refutation
-from gatesim.synthesis.function import INTEGER_INPUTS, Function
+from gatesim.synthesis.function import INTEGER_INPUTS, TABLE_INPUTS, Function
 from gatesim.synthesis.methods import Found, Job, fewest, one_each
 from gatesim.synthesis.network import Bounds
 from gatesim.synthesis.quantisation import hardened, has_same_neurons, quantised
@@ -171,7 +171,8 @@ def _finished(request: _Request, job: Job, found: Found) -> Synthesis:
         return _as_it_was(own, spec)
     if depth > request.max_depth:
         return _too_deep(job, request.max_depth, depth)
-    reference = spec
+    # A smooth network's table has been made already, and evaluating it again is slow.
+    reference = job.spec if len(spec.inputs) > TABLE_INPUTS else spec
     if found.reference and len(inputs) > INTEGER_INPUTS:
         reference = as_circuit(found.reference, inputs, job.spec, Bounds())
     progress = share(request.progress, 0.8, 1)
@@ -226,7 +227,7 @@ def _with_same_structure(request: _Request) -> Synthesis:
     circuit = quantised(hard, largest, request.deadline)
     for neuron in circuit.neurons():
         if not request.bounds.allow(neuron.weights.values()):
-            found = max(abs(weight) for weight in neuron.weights.values())
+            found = max(max(weight, -weight) for weight in neuron.weights.values())
             reason = f"the smallest weights found for `{neuron.name}` reach {found}, not {largest}"
             return Synthesis("undecided", reason=reason)
     return _as_it_was(circuit, hard)

@@ -53,6 +53,14 @@ def test_other_activations_go_by_their_table(name, bits):
     assert (result.neurons, result.minimal, plain_bits(result.circuit)) == (2, True, [bits])
 
 
+def test_a_saturated_network_does_not_grow():
+    rng = np.random.default_rng(0)
+    first = 40 * rng.integers(-9, 10, (3, 17)), 20 - 40 * rng.integers(-3, 4, 3), "tanh"
+    spec = gatesim.from_layers([first, ([[1, 1, 1]], [0], "sigmoid")], input_kind="bit")
+    circuit = gatesim.synthesize(spec).circuit
+    assert len(circuit.neuron_names) <= 4 and gatesim.check(circuit, spec)
+
+
 def test_an_output_that_goes_below_zero_is_bipolar():
     node = "weights: {a: 3, b: 3}, bias: -1, activation: tanh"
     circuit = gatesim.synthesize(gatesim.loads(f"inputs: [a, b]\nnodes: {{y: {{{node}}}}}")).circuit
