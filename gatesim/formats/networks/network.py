@@ -31,21 +31,21 @@ class Rise(NamedTuple):
     """Whether the sum has to exceed `at`, and not just reach it."""
 
 
-class Layer(NamedTuple):
+class SumLayer(NamedTuple):
     activation: str
     sums: Sequence[Sum]
     signals: range
     fire_on_tie: bool | None = None
 
 
-class Network:
+class NetworkBuilder:
     """Signals are numbered: the inputs, then the units of each layer."""
 
     def __init__(self, inputs: int, input_kind: str) -> None:
         limits.check_size(inputs)
         self.inputs = [Sum({signal: 1}) for signal in range(inputs)]
         self._kinds = [input_kind] * inputs
-        self._layers: list[Layer] = []
+        self._layers: list[SumLayer] = []
         self._edges = 0
 
     def activate(
@@ -61,7 +61,7 @@ class Network:
         self._edges += sum(len(s.weights) for s in sums)
         limits.check_size(signals.stop, self._edges)
         self._kinds += [activation] * len(sums)
-        self._layers.append(Layer(activation, sums, signals, fire_on_tie))
+        self._layers.append(SumLayer(activation, sums, signals, fire_on_tie))
         return [Sum({signal: 1}) for signal in signals]
 
     def check_room(self, sums: Iterable[Sum]) -> None:
@@ -165,7 +165,7 @@ class Network:
         levels = {level for total in sums for level in self._levels(total)}
         return next((kind for kind in ("step", "sign") if levels <= {*LEVELS[kind]}), None)
 
-    def _output_layer(self, outputs: list[Sum]) -> Layer:
+    def _output_layer(self, outputs: list[Sum]) -> SumLayer:
         if layer := self._layer_of(outputs):
             return layer
         if activation := self.two_valued(outputs):
@@ -174,7 +174,7 @@ class Network:
             self.activate("linear", outputs)
         return self._layers[-1]
 
-    def _layer_of(self, sums: Sequence[Sum]) -> Layer | None:
+    def _layer_of(self, sums: Sequence[Sum]) -> SumLayer | None:
         """The layer whose signals these sums are, just as they stand."""
         if any(len(s.weights) != 1 or s.offset for s in sums):
             return None
@@ -248,7 +248,7 @@ def _on_one_scale(scores: Sequence[Sum]) -> Sequence[Sum]:
     ]
 
 
-def _neuron(total: Sum, layer: Layer, names: dict[int, str]) -> Neuron:
+def _neuron(total: Sum, layer: SumLayer, names: dict[int, str]) -> Neuron:
     above, below = total.scale.as_integer_ratio()
     scaled = {w: simplest(Fraction(above * w, below)) for w in set(total.weights.values())}
     weights = {names[signal]: scaled[weight] for signal, weight in total.weights.items()}

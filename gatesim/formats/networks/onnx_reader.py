@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 from gatesim.engine.numeric.signals import Array
 from gatesim.formats.networks.constants import FOLDED, MOVING, Constants, as_held
 from gatesim.formats.networks.layers import class_names
-from gatesim.formats.networks.network import Network
+from gatesim.formats.networks.network import NetworkBuilder
 from gatesim.formats.networks.operators import (
     OPERATORS,
     Call,
@@ -76,7 +76,7 @@ class _Graph:
         # A model for images has many inputs, so refuse its convolutions before making them.
         self.tensors: dict[str, _Tensor] = {}
         self._nodes_for(model.graph.output[0].name)
-        self.network = Network(sum(map(math.prod, shapes.values())), input_kind)
+        self.network = NetworkBuilder(sum(map(math.prod, shapes.values())), input_kind)
         inputs = iter(self.network.inputs)
         self.tensors = {
             name: shaped([next(inputs) for _ in range(math.prod(shape))], shape)

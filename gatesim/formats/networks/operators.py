@@ -14,7 +14,7 @@ from onnx import TensorProto
 
 from gatesim.engine.numeric.signals import Array
 from gatesim.formats.networks.layers import class_names
-from gatesim.formats.networks.network import Network, Rise
+from gatesim.formats.networks.network import NetworkBuilder, Rise
 from gatesim.formats.networks.sums import Sum, each, exact_array, product
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
@@ -36,7 +36,7 @@ class Call(NamedTuple):
 
     name: str
     attributes: Mapping[str, Any]
-    network: Network
+    network: NetworkBuilder
 
     def plain(self, tensor: Array) -> Array:
         """The tensor with no clip pending. It is changed in place, for its other readers too."""
@@ -204,10 +204,7 @@ def _sign(call: Call, x: Array) -> Array:
 
 
 def _compare(call: Call, a: Array, b: Array) -> Array:
-    if is_constant(a):
-        gap = scaled(b, numbers(-1), numbers(a))
-    else:
-        gap = _add(call._replace(name="Sub"), a, b)
+    gap = _add(call._replace(name="Sub"), a, b)
     rise = Rise(0, strict=not call.name.endswith("OrEqual"))
     return call.staircase(scaled(gap, numbers(_COMPARISONS[call.name])), [rise])
 
