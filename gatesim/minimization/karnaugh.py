@@ -38,7 +38,7 @@ class Axis(NamedTuple):
         return ("" if all(len(name) == 1 for name in self.inputs) else " ").join(self.inputs)
 
 
-class CellGroup(NamedTuple):
+class Group(NamedTuple):
     """The cells of one term."""
 
     key: str
@@ -53,7 +53,7 @@ class Map(NamedTuple):
     function: Function
     down: Axis
     across: Axis
-    groups: Sequence[CellGroup]
+    groups: Sequence[Group]
 
     @property
     def grid(self) -> list[list[int]]:
@@ -102,9 +102,7 @@ def _map(output: str, function: Function, answer: Answer, form: str, writer: Wor
     keys = (key for key in _KEYS if key.lower() not in initials)
     flip = function.space.every() if form == "pos" else 0
     groups = [
-        CellGroup(
-            next(keys), writer.spell(term), frozenset(set_bits(high_rows(term, function) ^ flip))
-        )
+        Group(next(keys), writer.spell(term), frozenset(set_bits(high_rows(term, function) ^ flip)))
         for term in terms
     ]
     down, across = Axis(inputs[: len(inputs) // 2]), Axis(inputs[len(inputs) // 2 :])
