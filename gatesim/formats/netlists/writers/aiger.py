@@ -1,13 +1,15 @@
 """Writing AIGER, ASCII or binary: the Boolean program as ANDs and inversions."""
 
 from gatesim.engine.boolean.ands import as_ands
+from gatesim.engine.boolean.lowering import lower
 from gatesim.engine.boolean.program import Program, literal_of
-from gatesim.formats.netlists.writers.exporting import program_of
+from gatesim.formats.netlists.writers.exporting import check_two_valued
 from gatesim.model.circuit import Circuit
 
 
 def write(circuit: Circuit, suffix: str) -> bytes:
-    program = as_ands(program_of(circuit, "AIGER"))
+    check_two_valued(circuit, "AIGER")
+    program = as_ands(lower(circuit))
     inputs, outputs, ands = program.inputs, len(program.outputs), len(program.gates)
     first = literal_of(program.first_gate)
     lines = [f"{suffix[1:]} {inputs + ands} {inputs} 0 {outputs} {ands}"]

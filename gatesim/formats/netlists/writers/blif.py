@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from gatesim.engine.boolean.lowering import lower
 from gatesim.engine.boolean.program import (
     AND,
     FAN_IN,
@@ -14,7 +15,7 @@ from gatesim.engine.boolean.program import (
     variable_of,
 )
 from gatesim.formats.naming import free_prefix
-from gatesim.formats.netlists.writers.exporting import program_of, spelled, spellings, wrapped
+from gatesim.formats.netlists.writers.exporting import check_two_valued, spelled, spellings, wrapped
 from gatesim.model.circuit import Circuit
 
 # These would end a word, start a comment, continue a line or start a statement.
@@ -30,7 +31,8 @@ _OPPOSITE = {"0": "1", "1": "0", "-": "-"}
 
 
 def write(circuit: Circuit, suffix: str) -> bytes:
-    program = program_of(circuit, "BLIF")
+    check_two_valued(circuit, "BLIF")
+    program = lower(circuit)
     spelling, names = spellings(circuit, (), _FORBIDDEN, "BLIF")
     inputs = [spelling[name] for name in circuit.inputs]
     outputs = [spelling[name] for name in circuit.outputs]

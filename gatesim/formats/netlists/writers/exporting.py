@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from gatesim.engine.boolean import lowering
-from gatesim.engine.boolean.lowering import IntegerForm, first_non_boolean, lower
-from gatesim.engine.boolean.program import Program
+from gatesim.engine.boolean.lowering import first_non_boolean
 from gatesim.formats.naming import Names, note_renamed
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
@@ -13,18 +11,7 @@ from gatesim.model.errors import CircuitError
 _LINE_WIDTH = 100
 
 
-def program_of(circuit: Circuit, format: str) -> Program:
-    _check_two_valued(circuit, format)
-    return lower(circuit)
-
-
-def integer_forms(circuit: Circuit, format: str) -> dict[str, IntegerForm]:
-    """The neurons that the outputs need, each after those that it reads, in lowest terms."""
-    _check_two_valued(circuit, format)
-    return lowering.integer_forms(circuit, circuit.output_signals.values())
-
-
-def _check_two_valued(circuit: Circuit, format: str) -> None:
+def check_two_valued(circuit: Circuit, format: str) -> None:
     if name := first_non_boolean(circuit):
         if name in circuit.inputs:
             fix = "Only YAML holds real inputs. If an ONNX network takes bits, give --input-kind."

@@ -6,9 +6,9 @@ first gates to be one buffer or inverter for each output, in order.
 
 import re
 
-from gatesim.engine.boolean.lowering import IntegerForm
+from gatesim.engine.boolean.lowering import IntegerForm, integer_forms
 from gatesim.formats.netlists.readers.th import ALWAYS_HIGH
-from gatesim.formats.netlists.writers.exporting import integer_forms, spelled, spellings
+from gatesim.formats.netlists.writers.exporting import check_two_valued, spelled, spellings
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
 
@@ -17,7 +17,8 @@ _FORBIDDEN = re.compile(rf"(?<=.{{90}}).{{2,}}|[\s#]|\\$|^\.|(?<=^{ALWAYS_HIGH})
 
 
 def write(circuit: Circuit, suffix: str) -> bytes:
-    forms = integer_forms(circuit, "`.th`")
+    check_two_valued(circuit, "`.th`")
+    forms = integer_forms(circuit, circuit.output_signals.values())
     spelling, names = spellings(circuit, forms, _FORBIDDEN, "`.th`")
     read = {source for form in forms.values() for source in form.weights}
     # An output's own gate cannot be read, so a neuron of the same name needs another.

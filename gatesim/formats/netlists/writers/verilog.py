@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gatesim.engine.boolean.lowering import IntegerForm
+from gatesim.engine.boolean.lowering import IntegerForm, integer_forms
 from gatesim.formats.naming import Names, note_renamed
 from gatesim.formats.netlists.readers.netlist import BUS_BIT
-from gatesim.formats.netlists.writers.exporting import integer_forms, spelled, spellings, wrapped
+from gatesim.formats.netlists.writers.exporting import check_two_valued, spelled, spellings, wrapped
 from gatesim.formats.netlists.writers.verilog_keywords import KEYWORDS
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
@@ -31,7 +31,8 @@ _HEADER = """\
 
 
 def write(circuit: Circuit, suffix: str) -> bytes:
-    forms = integer_forms(circuit, "Verilog")
+    check_two_valued(circuit, "Verilog")
+    forms = integer_forms(circuit, circuit.output_signals.values())
     spelling, names = spellings(circuit, forms, _FORBIDDEN, "Verilog")
     for name in forms:  # `fa_sum` reads better than the escaped `\fa.sum `.
         if "." in name and name not in circuit.output_signals:
