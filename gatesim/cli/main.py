@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from gatesim.cli.options import Reading
 from gatesim.cli.output import BAD_INPUT, INTERRUPTED, note
+from gatesim.cli.sources import Reading
 from gatesim.formats.files import recording_reads
 from gatesim.model.errors import CircuitError, Note, suggestion
 
@@ -23,7 +23,7 @@ COMMANDS = tuple(name for group in _GROUPS.values() for name in group)
 
 
 class _Commands(click.Group):
-    """Imports `gatesim.cli.NAME.command` only when it is asked for."""
+    """Imports `gatesim.cli.commands.NAME.command` only when it is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -71,7 +71,7 @@ class _Commands(click.Group):
 
 
 def _command(name: str) -> click.Command:
-    command: click.Command = import_module(f"gatesim.cli.{name}").command
+    command: click.Command = import_module(f"gatesim.cli.commands.{name}").command
     # In the help, a command's own options come before those for reading a circuit.
     command.params.sort(key=lambda param: param.name in Reading.__annotations__)
     return command

@@ -1,34 +1,25 @@
 """Arguments and options that mean the same in every command."""
 
 import os
-import re
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
-from gatesim.checking.references import is_formula
-from gatesim.cli.output import note
 from gatesim.cli.shell import file_names, with_home
-from gatesim.data.sources import is_table
+from gatesim.cli.sources import NamedCircuit, Reading
+from gatesim.diagrams.render.themes import THEMES
 from gatesim.formats.bundled import bundled_names
-from gatesim.formats.files import read_stream
-from gatesim.formats.networks.argmax import with_argmax
-from gatesim.formats.registry import WRITERS, load, loads
+from gatesim.formats.registry import WRITERS
 from gatesim.formats.suffixes import format_named
-from gatesim.formats.yaml.parameters import check_parameters, whole_numbers
-from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, listing
+from gatesim.formats.yaml.parameters import whole_numbers
+from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import INPUT_KINDS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-_FORMULA_SIGN = re.compile(r"[+'&|=>⊕∧∨→]| (and|or|xor) ")
 
 CIRCUIT_FORMATS = tuple(dict.fromkeys(format_named(suffix.lstrip(".")) for suffix in WRITERS))
 
@@ -45,14 +36,27 @@ def complete_circuit(
     return [CompletionItem(name) for name in (*names, *sorted(glob(f"{escape(typed)}*")))]
 
 
-formula_option = click.option(
-    "-e",
-    "--formula",
-    metavar="FORMULA",
+def choice(words: Iterable[str]) -> click.Choice[str]:
+    return click.Choice(list(words), case_sensitive=False)
+
+
+def timeout_option(default: float | None, help: str) -> Callable[[Command], Command]:
+    seconds = click.FloatRange(min=0, min_open=True)
+    return click.option(
+        "--timeout", type=seconds, default=default, show_default=True, metavar="SECONDS", help=help
+    )
+
+
+cone_option = click.option(
+    "--cone",
     multiple=True,
-    callback=lambda ctx, param, texts: "; ".join(texts) if texts else None,
-    help="Use a formula, such as 'a and not b', as the circuit. Repeat it for more outputs.",
+    metavar="NAME",
+    help="Only this output, bus or neuron, and what it depends on. Repeatable.",
 )
+theme_option = click.option(
+    "--theme", type=choice(THEMES), help="The colours; light by default. print has no colour."
+)
+dpi_option = click.option("--dpi", type=int, metavar="N", help="Dots per inch of a PNG (200).")
 inputs_option = click.option(
     "--inputs",
     multiple=True,
@@ -70,17 +74,8 @@ drop_missing_option = click.option(
 )
 
 
-class Reading(TypedDict, total=False):
-    """How to read a circuit: the keywords of `load`."""
-
-    params: dict[str, int]
-    cut_latches: bool
-    input_kind: str
-    argmax: bool
-
-
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds `reading`, to be passed to `open_circuit`."""
+    """Adds `reading`, a `Reading`."""
 
     @click.option(
         "--param",
@@ -97,7 +92,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option(
         "--input-kind",
-        type=click.Choice(INPUT_KINDS, case_sensitive=False),
+        type=choice(INPUT_KINDS),
         default="real",
         help="What the inputs of an ONNX network are; by default real.",
     )
@@ -112,45 +107,29 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_reading
 
 
-def reading_words(reading: Reading) -> list[str]:
-    """The options that make another command read a circuit in the same way."""
-    words = [f"--param={name}={value}" for name, value in reading.get("params", {}).items()]
-    words += ["--cut-latches"] if reading.get("cut_latches") else []
-    if (input_kind := reading.get("input_kind", "real")) != "real":
-        words += ["--input-kind", input_kind]
-    return [*words, "--argmax"] if reading.get("argmax") else words
+def circuit_argument(command: Callable[..., None], metavar: str = "CIRCUIT") -> Callable[..., None]:
+    """Adds `source`, a `NamedCircuit`."""
 
+    @file_argument("source", metavar)
+    @click.option(
+        "-e",
+        "--formula",
+        "formulas",
+        metavar="FORMULA",
+        multiple=True,
+        help="Use a formula, such as 'a and not b', as the circuit. Repeat it for more outputs.",
+    )
+    @reading_options
+    @wraps(command)
+    def with_source(
+        source: str | None, formulas: Sequence[str], reading: Reading, **others: Any
+    ) -> None:
+        command(
+            source=NamedCircuit(source, "; ".join(formulas) if formulas else None, reading),
+            **others,
+        )
 
-def reading_for(source: str | None, reading: Reading) -> Reading:
-    """Without the parameters that only another circuit on the command line has."""
-    params = reading.get("params")
-    if not params or not (others := [word for word in _circuit_words() if word != source]):
-        return reading
-    theirs = set(params) - set(_parameter_names(source))
-    theirs = {name for name in theirs if any(name in _parameter_names(word) for word in others)}
-    return {**reading, "params": {name: params[name] for name in params if name not in theirs}}
-
-
-def _circuit_words() -> Iterator[str]:
-    """Each word of the running command that may name a circuit."""
-    context = click.get_current_context(silent=True)
-    given = context.params if context else {}
-    words = [given.get(key) for key in ("against", "source", "circuit", "data", "test")]
-    for word in filter(None, [*words, *given.get("sources", ())]):
-        yield from file_names(word)
-
-
-def _parameter_names(word: str | None) -> list[str]:
-    from gatesim.formats.yaml.library import parameters_of
-
-    with suppress(CircuitError):  # It is reported when the circuit is read.
-        return parameters_of(with_home(word)) if word else []
-    return []
-
-
-def circuit_argument(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds `source`, `formula` and `reading`, to be passed to `open_circuit`."""
-    return file_argument("source", "CIRCUIT")(formula_option(reading_options(command)))
+    return with_source
 
 
 def file_argument(name: str, metavar: str) -> Callable[[Command], Command]:
@@ -198,70 +177,6 @@ def format_option(formats: Sequence[str], help: str = "") -> Callable[[Command],
     )
 
 
-def open_circuit(source: str | None, formula: str | None, reading: Reading) -> Circuit:
-    """Read the circuit that the command line names, and note its likely slips."""
-    from gatesim.analysis.slips import slips
-
-    circuit = _read_circuit(source, formula, reading)
-    for slip in slips(circuit):
-        note(str(slip))
-    return circuit
-
-
-def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> Circuit:
-    if (source is None) == (formula is None):
-        raise click.UsageError(
-            "Give one circuit: a file, a bundled name such as xor, or -e FORMULA."
-        )
-    reading = reading_for(source, reading)
-    if source is None:
-        from gatesim.model.formulas.definitions import from_formula
-
-        check_parameters("formula", reading.get("params", {}), ())
-        return from_formula(str(formula))
-    if source == "-":
-        text = read_stream(sys.stdin.buffer, "standard input")
-        circuit = loads(text, params=reading.get("params"), name="<stdin>")
-        return with_argmax(circuit) if reading.get("argmax") else circuit
-    _refuse_formula(source)
-    return load(with_home(source), **reading)
-
-
-def _refuse_formula(source: str) -> None:
-    if _FORMULA_SIGN.search(source) and is_formula(source):
-        raise CircuitError(f"there is no file `{source}`", fix="For a formula, put -e before it.")
-
-
-def open_spec(
-    source: str | None,
-    formula: str | None,
-    reading: Reading,
-    inputs: Sequence[str],
-    target: Sequence[str],
-) -> Circuit:
-    """As `open_circuit`, but it may also be a truth table, with its free rows in `.dont_care`."""
-    if formula is not None or source is None or not is_table(path := with_home(source)):
-        if inputs or target:
-            raise click.UsageError("--inputs and --target choose columns of a table.")
-        return open_circuit(source, formula, reading)
-    from gatesim.data.spec import load_spec
-
-    _refuse_formula(source)
-    spec = load_spec(path, inputs=inputs, targets=target)
-    note_columns(source, spec)
-    return spec
-
-
-def note_columns(source: str, spec: Circuit) -> None:
-    note(f"read {source} with inputs {listing(spec.inputs)} and outputs {listing(spec.outputs)}")
-
-
-def open_data(source: str, reading: Reading) -> Circuit | str:
-    """A circuit, whose truth table is the data; or else the path of a table."""
-    path = with_home(source)
-    return path if is_table(path, bare=True) else open_circuit(source, None, reading)
-
-
 def set_option(command: Callable[..., None]) -> Callable[..., None]:
     """Adds `settings`: the values given as `--set a=1`, or as plain `a=1` after the circuit."""
 
@@ -275,19 +190,14 @@ def set_option(command: Callable[..., None]) -> Callable[..., None]:
     )
     @wraps(command)
     def with_settings(
-        source: str | None, words: tuple[str, ...], sets: tuple[str, ...], **others: Any
+        source: NamedCircuit, words: tuple[str, ...], sets: tuple[str, ...], **others: Any
     ) -> None:
         # With -e, click takes the first word for the circuit.
-        if others["formula"] is not None and source is not None and "=" in source:
-            words, source = (source, *words), None
+        if source.formula is not None and source.word and "=" in source.word:
+            words, source = (source.word, *words), source._replace(word=None)
         command(source=source, settings=_parse_settings([*sets, *words]), **others)
 
     return with_settings
-
-
-def default_stem(source: str | None) -> str:
-    """What to call a file that is made from this circuit, when there is no -o."""
-    return "formula" if source is None else "circuit" if source == "-" else Path(source).stem
 
 
 def _parse_settings(words: Iterable[str]) -> dict[str, str]:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gatesim.cli.options import Reading, reading_words
 from gatesim.cli.shell import command_line
+from gatesim.cli.sources import NamedCircuit, reading_words
 from gatesim.engine.rows import row_number
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing
@@ -30,20 +30,6 @@ _DECIMAL_BITS = 64
 _JSON_NUMBER_BITS = 4096
 
 
-class Entry(NamedTuple):
-    """How the command line named a circuit."""
-
-    source: str | None
-    formula: str | None
-    reading: Reading
-
-    @property
-    def label(self) -> str:
-        if self.source is None:
-            return "formula"
-        return "<stdin>" if self.source == "-" else self.source
-
-
 class Question(NamedTuple):
     """What the command line asked of every circuit."""
 
@@ -53,14 +39,14 @@ class Question(NamedTuple):
 
 
 class Checked(NamedTuple):
-    entry: Entry
+    entry: NamedCircuit
     circuit: Circuit
     reference: Circuit | None
     result: CheckResult
 
 
 class Refused(NamedTuple):
-    entry: Entry
+    entry: NamedCircuit
     error: CircuitError
 
 
@@ -189,17 +175,19 @@ def _rows(checked: Checked, question: Question) -> str:
     return f"all {2**inputs:,} rows" if inputs <= 20 else f"all 2^{inputs} rows"
 
 
-def _run_line(entry: Entry, circuit: Circuit, example: Counterexample) -> str | None:
+def _run_line(entry: NamedCircuit, circuit: Circuit, example: Counterexample) -> str | None:
     """The shell command that explains the row, if it can be quoted safely."""
-    named = ["-e", str(entry.formula)] if entry.source is None else []
-    words = [*([] if entry.source is None else [entry.source]), *_settings(circuit, example)]
+    named = ["-e", str(entry.formula)] if entry.word is None else []
+    words = [*([] if entry.word is None else [entry.word]), *_settings(circuit, example)]
     flags = [*reading_words(entry.reading), "--explain"]
     if any(word.startswith("-") and word != "-" for word in words):
         return command_line(["gatesim", "run", *named, *flags, "--", *words])
     return command_line(["gatesim", "run", *named, *words, *flags])
 
 
-def _counterexample_lines(entry: Entry, circuit: Circuit, example: Counterexample) -> Iterator[str]:
+def _counterexample_lines(
+    entry: NamedCircuit, circuit: Circuit, example: Counterexample
+) -> Iterator[str]:
     row = [*_settings(circuit, example), *(f"{n}={v}" for n, v in example.ignored.items())]
     yield f"  On {' '.join(row) or 'its one row'}:"
     for value in example.wrong:

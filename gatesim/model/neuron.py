@@ -36,6 +36,11 @@ class Neuron(NamedTuple):
     layer: str | None = None
     """The layer that this neuron is a unit of. The builder sets it."""
 
+    @property
+    def largest_weight(self) -> Number:
+        """The greatest magnitude of a weight."""
+        return max((max(weight, -weight) for weight in self.weights.values()), default=0)
+
 
 def duel(unit: Neuron, rival: Neuron, wins_ties: bool) -> Neuron:
     """The step neuron that fires when a unit's sum beats that of a rival in its layer."""

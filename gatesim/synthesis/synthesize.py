@@ -227,7 +227,7 @@ def _with_same_structure(request: _Request) -> Synthesis:
     circuit = quantised(hard, largest, request.deadline)
     for neuron in circuit.neurons():
         if not request.bounds.allow(neuron.weights.values()):
-            found = max(max(weight, -weight) for weight in neuron.weights.values())
+            found = neuron.largest_weight
             reason = f"the smallest weights found for `{neuron.name}` reach {found}, not {largest}"
             return Synthesis("undecided", reason=reason)
     return _as_it_was(circuit, hard)

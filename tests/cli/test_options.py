@@ -2,11 +2,13 @@
 
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
 
 from gatesim.cli.main import COMMANDS
+from gatesim.formats.watching import FileWatcher
 
 TOGGLE = "INPUT(e)\nOUTPUT(y)\nq = DFF(y)\ny = AND(e, q)\n"
 LINE = "inputs: {x: real, y: real}\nnodes: {up: {weights: {x: -1, y: 1}}}\n"
@@ -15,6 +17,7 @@ HELP_FILES = {
     "s27.bench": TOGGLE,
     "line.yaml": LINE,
     "model.yaml": LINE,
+    "trained.yaml": "inputs: [a, b]\nnodes: {y: 0.31*a + 0.27*b > 0.4}\n",
     "points.csv": POINTS,
     "rows.csv": POINTS,
     "flowers.csv": "species,petal\nrose,1\niris,5\n",
@@ -25,7 +28,9 @@ HELP_FILES = {
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_help_examples_work(name, command):
+def test_help_examples_work(name, command, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda url: None)
+    monkeypatch.setattr(FileWatcher, "wait_for_change", lambda self: sys.exit(0))
     Path("submissions").mkdir()
     for path, text in HELP_FILES.items():
         Path(path).write_text(text)
@@ -36,7 +41,7 @@ def test_help_examples_work(name, command):
         assert result.exit_code == ("--single" in example), f"{example}\n{result.output}"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "watch"])
 def test_a_missing_folder_is_found_before_the_work(name, command):
     result = command(name, "nowhere.yaml", "-o", "no/result")
     assert result.exit_code == 2

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gatesim.cli.draw import style_options
-from gatesim.cli.options import Reading, file_argument, reading_options
+from gatesim.cli import options
+from gatesim.cli.commands.draw import style_options
 from gatesim.cli.output import note
+from gatesim.cli.sources import NamedCircuit, Reading
 from gatesim.formats.registry import load
 from gatesim.formats.watching import FileWatcher
 from gatesim.model.circuit import Circuit
@@ -25,20 +26,13 @@ if TYPE_CHECKING:
 
 
 @click.command("watch")
-@file_argument("source", "CIRCUIT")
-@reading_options
+@options.file_argument("source", "CIRCUIT")
+@options.reading_options
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default, a free one."
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
-    default=10,
-    show_default=True,
-    metavar="SECONDS",
-    help="Give up on proving `expect` after this long.",
-)
+@options.timeout_option(10, "Give up on proving `expect` after this long.")
 @style_options
 def command(
     source: str | None, reading: Reading, port: int, no_browser: bool, timeout: float, **style: Any
@@ -49,7 +43,7 @@ def command(
 
     \b
     Examples:
-      gatesim examples xor > mine.yaml
+      gatesim examples xor -o mine.yaml
       gatesim watch mine.yaml
       gatesim watch mine.yaml --style gates
     """
@@ -136,13 +130,13 @@ class _LivePage:
 
     def _verdict(self, circuit: Circuit) -> dict[str, Any]:
         from gatesim.checking.check import check
-        from gatesim.cli.verdicts import Checked, Entry, Question, text_report
+        from gatesim.cli.verdicts import Checked, Question, text_report
 
         try:
             result = check(circuit, timeout=self.timeout)
         except CircuitError as error:
             return {"verdict": "error", "text": str(error)}
-        checked = Checked(Entry(self.source, None, self.reading), circuit, None, result)
+        checked = Checked(NamedCircuit(self.source, None, self.reading), circuit, None, result)
         lines = text_report([checked], Question(None, (), ()), several=False, with_errors=False)
         report = {"verdict": result.verdict, "text": "\n".join(lines)}
         rows = [example.inputs.items() for example in result.counterexamples]

@@ -6,41 +6,33 @@ import click
 
 from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, emit_picture
+from gatesim.cli.sources import NamedCircuit
 from gatesim.diagrams.karnaugh.kmap import FORMATS, FORMS, NOTATIONS, kmap
-from gatesim.diagrams.render.themes import THEMES
 
 
 @click.command("kmap")
 @options.circuit_argument
 @click.option(
     "--form",
-    type=click.Choice(FORMS, case_sensitive=False),
+    type=options.choice(FORMS),
     default="sop",
     help="Group the 1s for a sum of products (the default), or the 0s for a product of sums.",
 )
 @click.option(
     "--notation",
-    type=click.Choice(NOTATIONS, case_sensitive=False),
+    type=options.choice(NOTATIONS),
     help="`a and not b`, or AB'. By default words, or algebra if the circuit is so written.",
 )
-@click.option(
-    "--cone", multiple=True, metavar="NAME", help="Only this output, bus or neuron. Repeatable."
-)
+@options.cone_option
 @options.set_option
 @options.inputs_option
 @options.target_option
-@click.option(
-    "--theme",
-    type=click.Choice(list(THEMES), case_sensitive=False),
-    help="The colours; light by default. print is pure black and white.",
-)
-@click.option("--dpi", type=int, metavar="N", help="Dots per inch of a PNG (200).")
+@options.theme_option
+@options.dpi_option
 @options.format_option(FORMATS)
 @options.output_option()
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: options.Reading,
+    source: NamedCircuit,
     settings: dict[str, str],
     inputs: tuple[str, ...],
     target: tuple[str, ...],
@@ -60,9 +52,9 @@ def command(
       gatesim kmap seven_segment --cone a --form pos -o map.tex
     """
     chosen = choose_format(format_, output, FORMATS)
-    circuit = options.open_spec(source, formula, reading, inputs, target)
+    circuit = source.spec(inputs, target)
     drawing = kmap(circuit, settings, **style).render(chosen, dpi=dpi)
     if chosen == "text":
         emit([drawing], output)
     else:
-        emit_picture(drawing, chosen, output, f"{options.default_stem(source)}-kmap")
+        emit_picture(drawing, chosen, output, f"{source.stem}-kmap")

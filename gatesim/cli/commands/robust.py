@@ -13,6 +13,7 @@ import click
 from gatesim.cli import options
 from gatesim.cli.output import FAILED, UNDECIDED, choose_format, emit, progress_bar
 from gatesim.cli.shell import with_home
+from gatesim.cli.sources import NamedCircuit
 from gatesim.model.errors import counted, listing
 
 if TYPE_CHECKING:
@@ -36,20 +37,11 @@ _STATUSES = {"robust": 0, "changes": FAILED, "undecided": UNDECIDED}
     metavar="K",
     help="The most input bits that may change.",
 )
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
-    default=10,
-    show_default=True,
-    metavar="SECONDS",
-    help="Give up on a row after this long.",
-)
+@options.timeout_option(10, "Give up on a row after this long.")
 @options.format_option(_FORMATS)
 @options.output_option("Write the verdicts to this file.")
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: options.Reading,
+    source: NamedCircuit,
     settings: dict[str, str],
     data: str | None,
     flips: int,
@@ -73,10 +65,10 @@ def command(
 
     if (data is None) == (not settings):
         raise click.UsageError("Give one row as NAME=VALUE words, or many with --data FILE.")
-    if data == "-" and source == "-":
+    if data == "-" and source.word == "-":
         raise click.UsageError("Standard input can hold the circuit or the data, not both.")
     format_ = choose_format(format_, output, _FORMATS)
-    circuit = options.open_circuit(source, formula, reading)
+    circuit = source.circuit()
     refuse_real_inputs(circuit)
     rows = settings if data is None else read_rows(circuit, with_home(data))
     with progress_bar("Rows") as progress:

@@ -2,24 +2,18 @@
 
 import click
 
-from gatesim.cli.options import (
-    Reading,
-    circuit_argument,
-    format_option,
-    open_circuit,
-    output_option,
-    set_option,
-)
+from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit
 from gatesim.cli.shell import with_home
+from gatesim.cli.sources import NamedCircuit
 from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Value
 from gatesim.tables.writers import TEXT_FORMATS, format_rows
 
 
 @click.command("run")
-@circuit_argument
-@set_option
+@options.circuit_argument
+@options.set_option
 @click.option("--explain", is_flag=True, help="Show each neuron's arithmetic, and why it fired.")
 @click.option(
     "--data",
@@ -27,12 +21,10 @@ from gatesim.tables.writers import TEXT_FORMATS, format_rows
     metavar="FILE.csv",
     help="Run every row of a CSV file; - is standard input.",
 )
-@format_option(TEXT_FORMATS, "By default, what -o names, or else text; with --data, csv.")
-@output_option()
+@options.format_option(TEXT_FORMATS, "By default, what -o names, or else text; with --data, csv.")
+@options.output_option()
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: Reading,
+    source: NamedCircuit,
     settings: dict[str, str],
     explain: bool,
     data: str | None,
@@ -56,9 +48,9 @@ def command(
         raise click.UsageError("--data takes its values from the file, and cannot --explain them.")
     if explain and format_ not in ("text", "latex"):
         raise click.UsageError(f"--explain writes text or latex, not {format_}.")
-    if data == source == "-":
+    if data == source.word == "-":
         raise click.UsageError("Standard input can be the circuit or the data, but not both.")
-    circuit = open_circuit(source, formula, reading)
+    circuit = source.circuit()
     if data is None:
         _run_row(circuit, settings, explain, format_, output)
     else:

@@ -7,6 +7,7 @@ import click
 
 from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, emit_circuit, progress_bar
+from gatesim.cli.sources import NamedCircuit
 from gatesim.minimization.answers import DEFAULT_SECONDS
 from gatesim.minimization.minimize import FORMS, minimize
 from gatesim.minimization.notation import NOTATIONS
@@ -18,34 +19,25 @@ _FORMATS = ("text", "json", "latex", *options.CIRCUIT_FORMATS)
 @options.circuit_argument
 @click.option(
     "--form",
-    type=click.Choice(FORMS, case_sensitive=False),
+    type=options.choice(FORMS),
     help="By default a named gate if there is one, or else sop, the minimal sum of products.",
 )
 @click.option(
     "--notation",
-    type=click.Choice(NOTATIONS, case_sensitive=False),
+    type=options.choice(NOTATIONS),
     help="`a and not b`, AB' or LaTeX. By default words, or algebra if the circuit is so written.",
 )
-@click.option(
-    "--cone", multiple=True, metavar="NAME", help="Only this output, bus or neuron. Repeatable."
-)
+@options.cone_option
 @options.set_option
 @options.inputs_option
 @options.target_option
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
-    default=DEFAULT_SECONDS,
-    show_default=True,
-    metavar="SECONDS",
-    help="Time for the search for a minimum. After it comes the best formula so far.",
+@options.timeout_option(
+    DEFAULT_SECONDS, "Time for the search for a minimum. After it comes the best formula so far."
 )
 @options.format_option(_FORMATS)
 @options.output_option("Write to this file. With .yaml, it is a circuit of the formulas.")
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: options.Reading,
+    source: NamedCircuit,
     form: str | None,
     notation: str | None,
     cone: tuple[str, ...],
@@ -70,7 +62,7 @@ def command(
     format_ = choose_format(format_, output, _FORMATS)
     if format_ == "latex" and notation not in (None, "latex"):
         raise click.UsageError(f"A LaTeX file cannot have --notation {notation}.")
-    circuit = options.open_spec(source, formula, reading, inputs, target)
+    circuit = source.spec(inputs, target)
     with progress_bar("Minimising") as progress:
         formulas = minimize(
             circuit,

@@ -2,27 +2,20 @@
 
 import click
 
-from gatesim.cli.options import (
-    Reading,
-    circuit_argument,
-    format_option,
-    open_circuit,
-    output_option,
-)
+from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, progress_bar
+from gatesim.cli.sources import NamedCircuit
 
 _FORMATS = ("text", "json")
 
 
 @click.command("info")
-@circuit_argument
+@options.circuit_argument
 @click.option("--all", "every_neuron", is_flag=True, help="List every neuron, however many.")
-@format_option(_FORMATS)
-@output_option()
+@options.format_option(_FORMATS)
+@options.output_option()
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: Reading,
+    source: NamedCircuit,
     every_neuron: bool,
     format_: str | None,
     output: str | None,
@@ -41,7 +34,7 @@ def command(
     from gatesim.analysis.info_text import as_json, as_text
 
     write = as_json if choose_format(format_, output, _FORMATS) == "json" else as_text
-    circuit = open_circuit(source, formula, reading)
+    circuit = source.circuit()
     with progress_bar("Analysing") as progress:
         analysis = analyze(circuit, progress=progress)
     emit([f"{write(analysis, every_neuron)}\n".encode()], output)

@@ -2,47 +2,30 @@
 
 import click
 
-from gatesim.cli.draw import theme_option
-from gatesim.cli.options import (
-    Reading,
-    circuit_argument,
-    complete_circuit,
-    default_stem,
-    drop_missing_option,
-    format_option,
-    inputs_option,
-    open_circuit,
-    open_data,
-    output_option,
-    set_option,
-    target_option,
-)
+from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit_picture
+from gatesim.cli.sources import NamedCircuit
 from gatesim.plots.figure import FORMATS
 
 
 @click.command("plot")
-@circuit_argument
-@output_option("Write to this file, or - for standard output. By default, STEM-plot.svg.")
-@format_option(FORMATS)
+@options.circuit_argument
+@options.output_option("Write to this file, or - for standard output. By default, STEM-plot.svg.")
+@options.format_option(FORMATS)
 @click.option(
     "--data",
     metavar="DATA",
-    shell_complete=complete_circuit,
+    shell_complete=options.complete_circuit,
     help="Mark the rows of a CSV file, or of another circuit's truth table.",
 )
-@inputs_option
-@target_option
-@drop_missing_option
-@set_option
-@click.option(
-    "--cone", multiple=True, metavar="OUTPUT", help="Plot only this output or neuron. Repeatable."
-)
-@theme_option
+@options.inputs_option
+@options.target_option
+@options.drop_missing_option
+@options.set_option
+@options.cone_option
+@options.theme_option
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: Reading,
+    source: NamedCircuit,
     output: str | None,
     format_: str | None,
     data: str | None,
@@ -68,8 +51,8 @@ def command(
     if (inputs or target or drop_missing) and not data:
         raise click.UsageError("--inputs, --target and --drop-missing are for --data.")
     chosen = choose_format(format_, output, FORMATS)
-    circuit = open_circuit(source, formula, reading)
-    rows = open_data(data, reading) if data else None
+    circuit = source.circuit()
+    rows = source.other(data).data() if data else None
     picture = plot(
         circuit,
         rows,
@@ -81,4 +64,4 @@ def command(
         theme=theme,
     )
     # The suffix keeps it from replacing the diagram that `draw` writes.
-    emit_picture(picture.render(chosen), chosen, output, f"{default_stem(source)}-plot")
+    emit_picture(picture.render(chosen), chosen, output, f"{source.stem}-plot")

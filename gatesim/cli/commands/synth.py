@@ -1,39 +1,21 @@
 """`gatesim synth`."""
 
 import sys
+from functools import partial
 from typing import Literal
 
 import click
 
-from gatesim.cli.options import (
-    CIRCUIT_FORMATS,
-    Reading,
-    file_argument,
-    format_option,
-    formula_option,
-    inputs_option,
-    open_spec,
-    output_option,
-    reading_options,
-    target_option,
-)
-from gatesim.cli.output import (
-    FAILED,
-    UNDECIDED,
-    choose_format,
-    emit_circuit,
-    note,
-    progress_bar,
-)
+from gatesim.cli import options
+from gatesim.cli.output import FAILED, UNDECIDED, choose_format, emit_circuit, note, progress_bar
+from gatesim.cli.sources import NamedCircuit
 from gatesim.model.errors import counted
 
 
 @click.command("synth")
-@file_argument("source", "SPEC")
-@formula_option
-@reading_options
-@inputs_option
-@target_option
+@partial(options.circuit_argument, metavar="SPEC")
+@options.inputs_option
+@options.target_option
 @click.option(
     "--single", is_flag=True, help="Give each output one neuron, or prove that none does."
 )
@@ -59,22 +41,20 @@ from gatesim.model.errors import counted
 )
 @click.option(
     "--optimize",
-    type=click.Choice(["size", "depth"], case_sensitive=False),
+    type=options.choice(["size", "depth"]),
     default="size",
     help="Aim for the fewest neurons (the default), or the least depth.",
 )
 @click.option(
     "--timeout",
-    type=float,
+    type=click.FloatRange(min=0),
     metavar="SECONDS",
     help="Time for the whole search, and again for the proof.",
 )
-@output_option("Write to this file, not to standard output.")
-@format_option(CIRCUIT_FORMATS)
+@options.output_option("Write to this file, not to standard output.")
+@options.format_option(options.CIRCUIT_FORMATS)
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: Reading,
+    source: NamedCircuit,
     inputs: tuple[str, ...],
     target: tuple[str, ...],
     single: bool,
@@ -103,8 +83,8 @@ def command(
     """
     from gatesim.synthesis.synthesize import synthesize
 
-    chosen = choose_format(format_, output, CIRCUIT_FORMATS)
-    spec = open_spec(source, formula, reading, inputs, target)
+    chosen = choose_format(format_, output, options.CIRCUIT_FORMATS)
+    spec = source.spec(inputs, target)
     with progress_bar("Synthesising") as progress:
         result = synthesize(
             spec,
@@ -134,6 +114,6 @@ def command(
     neurons = counted(result.neurons, "neuron")
     quality = "the proved minimum" if result.minimal else "the best found"
     if keep_structure:
-        weights = (abs(w) for n in result.circuit.neurons() for w in n.weights.values())
+        weights = (neuron.largest_weight for neuron in result.circuit.neurons())
         quality = f"weights up to {max(weights, default=0)}"
     note(f"{neurons}, depth {result.depth}, {quality}; proved equal to the specification")

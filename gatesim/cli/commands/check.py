@@ -9,25 +9,10 @@ import click
 
 from gatesim.checking.references import formula_reference, is_formula
 from gatesim.cli import options
-from gatesim.cli.output import (
-    BAD_INPUT,
-    FAILED,
-    UNDECIDED,
-    choose_format,
-    emit,
-    progress_bar,
-)
+from gatesim.cli.output import BAD_INPUT, FAILED, UNDECIDED, choose_format, emit, progress_bar
 from gatesim.cli.shell import file_names, with_home
-from gatesim.cli.verdicts import (
-    Checked,
-    Entry,
-    Outcome,
-    Question,
-    Refused,
-    as_csv,
-    as_json,
-    text_report,
-)
+from gatesim.cli.sources import NamedCircuit, Reading, note_columns, reading_for
+from gatesim.cli.verdicts import Checked, Outcome, Question, Refused, as_csv, as_json, text_report
 from gatesim.data.sources import is_table
 from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
@@ -72,14 +57,7 @@ _STATUSES = {"error": BAD_INPUT, "different": FAILED, "undecided": UNDECIDED, "e
 @options.target_option
 @click.option("--by-position", is_flag=True, help="Match ports in order, not by name.")
 @options.reading_options
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
-    default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="Give up on a circuit after this long.",
-)
+@options.timeout_option(60, "Give up on a circuit after this long.")
 @options.format_option(_FORMATS)
 @options.output_option("Write the verdicts to this file.")
 def command(
@@ -91,7 +69,7 @@ def command(
     inputs: Sequence[str],
     target: Sequence[str],
     by_position: bool,
-    reading: options.Reading,
+    reading: Reading,
     timeout: float,
     format_: str | None,
     output: str | None,
@@ -109,8 +87,8 @@ def command(
       gatesim check submissions/*.yaml --against answer.csv -o grades.csv
     """
     paths = [path for word in sources for path in file_names(word)]
-    entries = [Entry(path, None, options.reading_for(path, reading)) for path in paths]
-    entries += [Entry(None, formula, reading) for formula in _circuits_of(formulas)]
+    entries = [NamedCircuit(path, None, reading_for(path, reading)) for path in paths]
+    entries += [NamedCircuit(None, formula, reading) for formula in _circuits_of(formulas)]
     if not entries:
         raise click.UsageError("Give a circuit: a file, a bundled name such as xor, or -e FORMULA.")
     if by_position and against is None:
@@ -159,7 +137,11 @@ def _write(lines: Iterable[str], output: str | None) -> None:
 
 
 def _check(
-    entry: Entry, question: Question, reference_for: _Loader, by_position: bool, timeout: float
+    entry: NamedCircuit,
+    question: Question,
+    reference_for: _Loader,
+    by_position: bool,
+    timeout: float,
 ) -> Checked:
     from gatesim.checking.check import check
 
@@ -168,7 +150,7 @@ def _check(
 
         circuit = formula_circuit([entry.formula], beside=[str(question.against)])
     else:
-        circuit = options.open_circuit(*entry)
+        circuit = entry.circuit()
     reference = reference_for(circuit)
     if entry.formula is not None and reference is not None:
         circuit = _with_output_of(circuit, reference)
@@ -193,7 +175,7 @@ def _reference_loader(
     inputs: Sequence[str],
     target: Sequence[str],
     by_position: bool,
-    reading: options.Reading,
+    reading: Reading,
 ) -> _Loader:
     """A table is read beside each circuit, whose ports tell its input columns from its outputs."""
     if against is None or is_formula(against) or not is_table(path := with_home(against)):
@@ -203,7 +185,7 @@ def _reference_loader(
             )
         if is_formula(against):
             return lambda circuit: formula_reference(str(against), circuit, by_position)
-        reference = None if against is None else options.open_circuit(against, None, reading)
+        reference = None if against is None else NamedCircuit(against, None, reading).circuit()
         return lambda circuit: reference
     from gatesim.data.spec import load_spec
 
@@ -212,7 +194,7 @@ def _reference_loader(
             path, inputs=inputs, targets=target, like=circuit, by_position=by_position
         )
         if set(table.inputs) != set(circuit.inputs):
-            options.note_columns(against, table)
+            note_columns(against, table)
         return table
 
     with open_file(path):  # A wrong path is reported once, not for each circuit.

@@ -2,7 +2,7 @@
 
 import click
 
-from gatesim.cli.options import output_option
+from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit
 from gatesim.formats.bundled import bundled_descriptions, bundled_names, standalone_text
 
@@ -13,7 +13,7 @@ def _complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[st
 
 @click.command("examples")
 @click.argument("name", required=False, shell_complete=_complete)
-@output_option()
+@options.output_option()
 def command(name: str | None, output: str | None) -> None:
     """List the bundled circuits, or print one to start from.
 

@@ -4,29 +4,15 @@ from typing import Any
 
 import click
 
-from gatesim.cli.options import (
-    Command,
-    Reading,
-    circuit_argument,
-    default_stem,
-    format_option,
-    open_circuit,
-    output_option,
-    set_option,
-)
+from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, emit_picture
+from gatesim.cli.sources import NamedCircuit
 from gatesim.diagrams import DIAGRAM_FORMATS, HIDEABLE, STYLES
-from gatesim.diagrams.render.themes import THEMES
 
-theme_option = click.option(
-    "--theme",
-    type=click.Choice(list(THEMES), case_sensitive=False),
-    help="The colours; light by default. print has no colour.",
-)
 _STYLE_OPTIONS = (
     click.option(
         "--style",
-        type=click.Choice(STYLES, case_sensitive=False),
+        type=options.choice(STYLES),
         default="neurons",
         help="Draw neurons with weights (the default), or a schematic of logic gates.",
     ),
@@ -39,18 +25,13 @@ _STYLE_OPTIONS = (
     click.option("--symbolic", is_flag=True, help="Write w1, w2 and b in place of numbers."),
     click.option(
         "--bias",
-        type=click.Choice(["edge", "inside"], case_sensitive=False),
+        type=options.choice(["edge", "inside"]),
         default="edge",
         help="Draw each bias as an edge from a 1 (the default), or as a threshold in the neuron.",
     ),
     click.option("--expand", is_flag=True, help="Open sub-circuits, and show all of wide layers."),
-    click.option(
-        "--cone",
-        multiple=True,
-        metavar="OUTPUT",
-        help="Draw only what this depends on. Repeatable.",
-    ),
-    theme_option,
+    options.cone_option,
+    options.theme_option,
     click.option(
         "--digits", type=int, default=3, metavar="N", help="Round longer numbers to N decimals (3)."
     ),
@@ -58,7 +39,7 @@ _STYLE_OPTIONS = (
 )
 
 
-def style_options(command: Command) -> Command:
+def style_options(command: options.Command) -> options.Command:
     """Adds the options that `draw` and `watch` pass on to `gatesim.draw`."""
     for option in reversed(_STYLE_OPTIONS):
         command = option(command)
@@ -66,16 +47,16 @@ def style_options(command: Command) -> Command:
 
 
 @click.command("draw")
-@circuit_argument
-@output_option("Write to this file, or - for standard output. By default, CIRCUIT's stem + .svg.")
-@format_option(DIAGRAM_FORMATS)
-@set_option
+@options.circuit_argument
+@options.output_option(
+    "Write to this file, or - for standard output. By default, CIRCUIT's stem + .svg."
+)
+@options.format_option(DIAGRAM_FORMATS)
+@options.set_option
 @style_options
-@click.option("--dpi", type=int, metavar="N", help="Dots per inch of a PNG (200).")
+@options.dpi_option
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: Reading,
+    source: NamedCircuit,
     output: str | None,
     format_: str | None,
     settings: dict[str, str],
@@ -98,9 +79,9 @@ def command(
     from gatesim.diagrams.diagram import draw
 
     chosen = choose_format(format_, output, DIAGRAM_FORMATS)
-    circuit = open_circuit(source, formula, reading)
+    circuit = source.circuit()
     drawing = draw(circuit, fixed=settings or None, **style).render(chosen, dpi=dpi)
     if chosen == "dot":
         emit([drawing], output)
     else:
-        emit_picture(drawing, chosen, output, default_stem(source))
+        emit_picture(drawing, chosen, output, source.stem)

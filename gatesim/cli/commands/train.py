@@ -1,59 +1,43 @@
 """`gatesim train`."""
 
+from functools import partial
 from typing import Any
 
 import click
 
-from gatesim.cli.options import (
-    CIRCUIT_FORMATS,
-    Reading,
-    check_folder,
-    complete_circuit,
-    drop_missing_option,
-    file_argument,
-    format_option,
-    formula_option,
-    inputs_option,
-    open_circuit,
-    open_data,
-    output_option,
-    reading_options,
-    target_option,
-)
+from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, emit_circuit, progress_bar
+from gatesim.cli.sources import NamedCircuit
 from gatesim.formats.suffixes import format_of
 from gatesim.plots.figure import TRAINING_FORMATS
 from gatesim.tables.writers import TEXT_FORMATS
 from gatesim.training.settings import LOSSES, OPTIMIZERS, OUTPUT_ACTIVATIONS, STARTS
 
 
-def _choice(words: tuple[str, ...]) -> click.Choice[str]:
-    return click.Choice(words, case_sensitive=False)
-
-
 @click.command(name="train")
-@file_argument("data", "DATA")
-@formula_option
-@output_option("Write the circuit, or the table of --steps, here and not to standard output.")
-@inputs_option
-@target_option
-@drop_missing_option
+@partial(options.circuit_argument, metavar="DATA")
+@options.output_option(
+    "Write the circuit, or the table of --steps, here and not to standard output."
+)
+@options.inputs_option
+@options.target_option
+@options.drop_missing_option
 @click.option(
     "--test",
     metavar="DATA",
-    shell_complete=complete_circuit,
+    shell_complete=options.complete_circuit,
     help="Also measure the result on these rows.",
 )
 @click.option(
     "--circuit",
     metavar="CIRCUIT",
-    shell_complete=complete_circuit,
+    shell_complete=options.complete_circuit,
     help="Train this circuit, starting from its weights.",
 )
 @click.option("--hidden", type=int, metavar="N", help="Add a hidden layer of N tanh neurons.")
 @click.option(
     "--activation",
-    type=_choice(OUTPUT_ACTIVATIONS),
+    type=options.choice(OUTPUT_ACTIVATIONS),
     help="The output's. By default, what suits the target.",
 )
 @click.option(
@@ -64,7 +48,7 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
 @click.option("--epochs", type=int, metavar="N", help="Pass over the data at most N times.")
 @click.option("--seed", type=int, default=0, metavar="N", help="For the start and for shuffling.")
 @click.option(
-    "--start", type=_choice(STARTS), help="By default random, or the weights of --circuit."
+    "--start", type=options.choice(STARTS), help="By default random, or the weights of --circuit."
 )
 @click.option("--fixed-bias", is_flag=True, help="Hold each bias at its starting value.")
 @click.option("--no-scale", is_flag=True, help="Do not standardise real inputs while training.")
@@ -74,12 +58,12 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
     help="By default, only gradient descent shuffles the rows.",
 )
 @click.option("--batch", type=int, metavar="N", help="Rows in each step of gradient descent.")
-@click.option("--optimizer", type=_choice(OPTIMIZERS), help="By default adam.")
-@click.option("--loss", type=_choice(LOSSES), help="By default cross-entropy for classes.")
+@click.option("--optimizer", type=options.choice(OPTIMIZERS), help="By default adam.")
+@click.option("--loss", type=options.choice(LOSSES), help="By default cross-entropy for classes.")
 @click.option("--decay", metavar="NUMBER", help="Pull the weights toward 0, against overfitting.")
 @click.option("--steps", is_flag=True, help="Print each step as it is worked by hand, in a table.")
-@format_option(
-    (*CIRCUIT_FORMATS, *TEXT_FORMATS),
+@options.format_option(
+    (*options.CIRCUIT_FORMATS, *TEXT_FORMATS),
     "By default, what -o names, or else yaml; with --steps, text.",
 )
 @click.option(
@@ -87,21 +71,18 @@ def _choice(words: tuple[str, ...]) -> click.Choice[str]:
     "plot_file",
     type=click.Path(),
     metavar="FILE",
-    callback=check_folder,
+    callback=options.check_folder,
     help="Plot the learning curve and regions: .svg, .png, .pdf, or a moving .gif.",
 )
-@reading_options
 def command(
-    data: str | None,
-    formula: str | None,
+    source: NamedCircuit,
     output: str | None,
     circuit: str | None,
     test: str | None,
     no_scale: bool,
     format_: str | None,
     plot_file: str | None,
-    reading: Reading,
-    **options: Any,
+    **settings: Any,
 ) -> None:
     """Learn weights from data.
 
@@ -116,27 +97,27 @@ def command(
     """
     from gatesim.training.train import train
 
-    if (data is None) == (formula is None):
+    if (source.word is None) == (source.formula is None):
         raise click.UsageError("Give the data: a CSV file, a circuit such as nand, or -e FORMULA.")
-    steps = options["steps"]
-    chosen = choose_format(format_, output, [*TEXT_FORMATS * steps, *CIRCUIT_FORMATS])
+    steps = settings["steps"]
+    chosen = choose_format(format_, output, [*TEXT_FORMATS * steps, *options.CIRCUIT_FORMATS])
     if chosen in TEXT_FORMATS and not steps:
         raise click.UsageError(f"--format {chosen} is for the table of --steps.")
     to_file = output not in (None, "-")
-    if steps and chosen in CIRCUIT_FORMATS and not to_file:
+    if steps and chosen in options.CIRCUIT_FORMATS and not to_file:
         raise click.UsageError("--steps takes standard output, so the circuit needs -o FILE.")
     # A plot that cannot be made should fail before the work, not after it.
     animated = plot_file is not None and format_of(plot_file, TRAINING_FORMATS) == "gif"
-    source = open_circuit(None, formula, reading) if data is None else open_data(data, reading)
+    data = source.data()
     with progress_bar("Training") as progress:
         training = train(
-            source,
-            circuit=open_circuit(circuit, None, reading) if circuit else None,
-            test=open_data(test, reading) if test else None,
+            data,
+            circuit=source.other(circuit).circuit() if circuit else None,
+            test=source.other(test).data() if test else None,
             scale=not no_scale,
             animated=animated,
             progress=progress,
-            **options,
+            **settings,
         )
     if chosen in TEXT_FORMATS:
         emit([training.steps(chosen).encode()], output)

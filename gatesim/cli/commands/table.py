@@ -7,6 +7,7 @@ import click
 
 from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, progress_bar
+from gatesim.cli.sources import NamedCircuit
 from gatesim.tables.table import FORMATS, truth_table
 from gatesim.tables.writers import format_rows
 
@@ -46,9 +47,7 @@ def _parse_rows(ctx: click.Context, param: click.Parameter, text: str | None) ->
 @options.inputs_option
 @options.target_option
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: options.Reading,
+    source: NamedCircuit,
     format_: str | None,
     output: str | None,
     hidden: bool,
@@ -75,7 +74,7 @@ def command(
     to_screen = output in (None, "-") and sys.stdout.isatty()
     if format_ == "bits" and count:
         raise click.UsageError("--count gives numbers, which --format bits cannot hold.")
-    circuit = options.open_spec(source, formula, reading, inputs, target)
+    circuit = source.spec(inputs, target)
     with progress_bar("Rows", shown=count or bool(where) or not to_screen) as progress:
         table = truth_table(
             circuit, settings, hidden=hidden, buses=buses, where=where, rows=rows, progress=progress

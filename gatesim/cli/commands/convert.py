@@ -2,25 +2,17 @@
 
 import click
 
-from gatesim.cli.options import (
-    CIRCUIT_FORMATS,
-    Reading,
-    circuit_argument,
-    format_option,
-    open_circuit,
-    output_option,
-)
+from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit_circuit
+from gatesim.cli.sources import NamedCircuit
 
 
 @click.command("convert")
-@circuit_argument
-@output_option("Write to this file, not to standard output.")
-@format_option(CIRCUIT_FORMATS)
+@options.circuit_argument
+@options.output_option("Write to this file, not to standard output.")
+@options.format_option(options.CIRCUIT_FORMATS)
 def command(
-    source: str | None,
-    formula: str | None,
-    reading: Reading,
+    source: NamedCircuit,
     output: str | None,
     format_: str | None,
 ) -> None:
@@ -34,6 +26,6 @@ def command(
       gatesim convert xor -o xor.v
       gatesim convert s27.bench --cut-latches -o s27.yaml
     """
-    chosen = choose_format(format_, output, CIRCUIT_FORMATS)
-    circuit = open_circuit(source, formula, reading)
+    chosen = choose_format(format_, output, options.CIRCUIT_FORMATS)
+    circuit = source.circuit()
     emit_circuit(circuit, chosen, output)
