@@ -1,6 +1,7 @@
 """Files as a release read or wrote them. Add to `released/`; never edit what is there."""
 
 import math
+import re
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 from random_circuits import plain_rows
 
-from gatesim import evaluate, load
+from gatesim import evaluate, load, save
 
 FOLDER = Path(__file__).parent / "released"
 
@@ -50,3 +51,38 @@ def test_network(name):
 def test_json():
     rows = [(-1, -1, -1), (-1, 1, 1), (1, -1, 1), (1, 1, -1)]
     assert plain_rows(load(FOLDER / "0.1-bipolar.json")) == rows
+
+
+@pytest.mark.parametrize("name", ["0.2-loops.yaml", "0.2-loops-saved.yaml"])
+def test_loops(name):
+    circuit = load(FOLDER / name)
+    for a, b in product(range(8), repeat=2):
+        assert evaluate(circuit, {"a": a, "b": b}) == {
+            "c3": a + b > 7,
+            **{f"s{place}": (a + b) >> place & 1 for place in range(3)},
+            "greater": a > b,
+            "implied": a % 2 <= b % 2,
+            "odd": a.bit_count() % 2,
+            "minterms": a % 2 < b % 2 or a & 2 > b & 2,
+            "tie": a & b & 1,
+        }
+
+
+@pytest.mark.parametrize("name", ["0.2-classifier.yaml", "0.2-classifier-saved.yaml"])
+def test_classifier(name):
+    circuit = load(FOLDER / name)
+    assert circuit.classes == {"pet": ("cat", "dog", "fish")}
+    assert circuit.ranges == {"x": (0, 10), "y": (-1, 1)}
+    assert circuit.neuron("above").label == r"$\theta_1$"
+    assert evaluate(circuit, [2, 2]) == {"above": 0, "pet.0": 1, "pet.1": 0, "pet.2": 0}
+    assert evaluate(circuit, [-1, 0]) == {"above": 1, "pet.0": 0, "pet.1": 0, "pet.2": 1}
+
+
+def test_a_verilog_module_keeps_its_ports(tmp_path):
+    circuit = load(FOLDER / "0.2-ports-saved.yaml")
+    for a, b in product(range(4), repeat=2):
+        outputs = evaluate(circuit, {"a": a, "b": b})
+        assert 4 * outputs["s[0]"] + 2 * outputs["s[1]"] + outputs["s[2]"] == a + b
+    save(circuit, tmp_path / "ports.v")
+    declared = re.findall(r"(\w+put) .*?(\[.*?\]) (\w+)", (tmp_path / "ports.v").read_text())
+    assert declared == [("output", "[0:2]", "s"), ("input", "[1:0]", "a"), ("input", "[2:1]", "b")]
