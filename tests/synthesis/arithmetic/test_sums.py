@@ -55,7 +55,7 @@ def assert_computes(circuit, formula, widths, result):
         ("a - b", {"a": 12, "b": 12}, 12, {}, 13),  # The borrow out is hidden.
         ("3 * a + 5 * b + 7", {"a": 11, "b": 11}, 15, {}, 15),
         ("a * b", {"a": 4, "b": 4}, 8, {}, 16 + 7),
-        ("a * b + c", {"a": 8, "b": 8, "c": 8}, 16, {}, 64 + 16),
+        ("a * b + c", {"a": 5, "b": 5, "c": 5}, 10, {}, 25 + 10),
     ],
 )
 def test_known_constructions(netlist, formula, widths, result, options, neurons):

@@ -16,7 +16,7 @@ from random_circuits import plain_bits
 
 import gatesim
 from gatesim.engine.exact import trace
-from gatesim.model.clock import OutOfTime
+from gatesim.model.clock import Clock, OutOfTime
 from gatesim.solvers.linear_program import LinearProgram
 from gatesim.synthesis.exact.refutation import refutation
 from gatesim.synthesis.exact.single import Attempt
@@ -45,7 +45,7 @@ def test_every_function_has_its_minimal_neuron_or_a_proof(inputs, count):
     """A function with a valid proof has no neuron, so the count that pass is exact."""
     rows = rows_of(inputs)
     ports = from_weights([1] * inputs, 1)
-    part, matrix = Function.of(ports, ["y"]), np.array(rows)
+    part, matrix = Function.of(ports, ["y"], Clock(60)), np.array(rows)
     passed = 0
     for marks in product("01", repeat=len(rows)):
         if (bits := "".join(marks)) in minimal_sums(inputs):
