@@ -166,7 +166,8 @@ def _finished(request: _Request, job: Job, found: Found) -> Synthesis:
     spec, inputs = request.spec, job.function.inputs
     circuit = as_circuit(found.network, inputs, job.spec, job.bounds)
     size, depth = len(circuit.neuron_names), circuit.depth
-    own = _own_neurons(request) if len(spec.neuron_names) < size else None
+    has_grown = len(spec.neuron_names) < size and not request.single
+    own = _own_neurons(request) if has_grown else None
     if own and own.depth <= max(depth if request.shallow else 0, request.depth):
         return _as_it_was(own, spec)
     if depth > request.max_depth:
