@@ -6,7 +6,7 @@ from fractions import Fraction
 import gatesim
 from benchmarks.measure import Result, run, timed, tool
 from benchmarks.synthesis import described
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 
 KNOWN = (

@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ET
 
 import gatesim
 from benchmarks.measure import GATESIM, Result, corpus, run, timed, tool
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 
 PATIENCE = 30

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from gatesim.formats.registry import loads as loads
     from gatesim.formats.registry import save as save
     from gatesim.minimization.minimize import minimize as minimize
+    from gatesim.model.building.definitions import from_formula as from_formula
+    from gatesim.model.building.editing import from_networkx as from_networkx
     from gatesim.model.circuit import Circuit as Circuit
-    from gatesim.model.editing import from_networkx as from_networkx
     from gatesim.model.errors import CircuitError as CircuitError
     from gatesim.model.errors import Note as Note
-    from gatesim.model.formulas.definitions import from_formula as from_formula
     from gatesim.plots.plot import plot as plot
     from gatesim.synthesis.synthesize import synthesize as synthesize
     from gatesim.tables.evaluation import evaluate as evaluate
@@ -42,9 +42,9 @@ _HOMES = {
     "evaluate": "tables.evaluation",
     "explain": "tables.evaluation",
     "from_dict": "formats.registry",
-    "from_formula": "model.formulas.definitions",
+    "from_formula": "model.building.definitions",
     "from_layers": "formats.networks.layers",
-    "from_networkx": "model.editing",
+    "from_networkx": "model.building.editing",
     "from_sklearn": "formats.networks.layers",
     "kmap": "diagrams.karnaugh.kmap",
     "load": "formats.registry",

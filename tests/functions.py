@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from gatesim.formats.netlists.readers import pla
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 
 

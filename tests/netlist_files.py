@@ -6,7 +6,7 @@ import pytest
 
 from gatesim import CircuitError, loads
 from gatesim.formats.registry import READERS, encode
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 
 

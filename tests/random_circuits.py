@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 from gatesim.engine.exact import evaluate
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import LEVELS, Neuron
 
 WEIGHT_STYLES = (

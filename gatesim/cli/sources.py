@@ -87,7 +87,7 @@ def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> 
         )
     reading = reading_for(source, reading)
     if source is None:
-        from gatesim.model.formulas.definitions import from_formula
+        from gatesim.model.building.definitions import from_formula
 
         check_parameters("formula", reading.get("params", {}), ())
         return from_formula(str(formula))

@@ -13,7 +13,7 @@ from gatesim.data.sheet import read_sheet
 from gatesim.formats.files import FilePath
 from gatesim.formats.naming import Names
 from gatesim.formats.netlists.readers.covers import Literal, cover_neurons, first_conflict
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Problem
 from gatesim.model.memory import collector_paused

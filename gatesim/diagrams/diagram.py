@@ -17,9 +17,9 @@ from gatesim.formats.signature import signed
 from gatesim.formats.suffixes import format_of
 from gatesim.model import limits
 from gatesim.model.assignments import all_inputs, some_inputs
+from gatesim.model.building.editing import from_networkx
 from gatesim.model.circuit import Circuit
 from gatesim.model.cones import cone_outputs
-from gatesim.model.editing import from_networkx
 from gatesim.model.errors import CircuitError, check_choice
 from gatesim.model.memory import collector_paused
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from gatesim.engine.boolean.lowering import integer_forms
 from gatesim.engine.boolean.program import literal_of, variable_of
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit, Formula
 from gatesim.model.formulas.parser import parse_arithmetic
 from gatesim.model.formulas.terms import Scope, names_in

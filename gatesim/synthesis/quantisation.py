@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from gatesim.engine.boolean.lowering import integer_form
 from gatesim.engine.rows import bit_matrix
+from gatesim.model.building.editing import with_neurons
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime
-from gatesim.model.editing import with_neurons
 from gatesim.model.errors import CircuitError, Note, counted
 from gatesim.model.neuron import LEVELS, THRESHOLD_ACTIVATIONS, Neuron
 from gatesim.model.numbers import Number, as_integers, simplest

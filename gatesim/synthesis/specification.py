@@ -18,7 +18,7 @@ from gatesim.engine.conditions.probes import NUMERIC
 from gatesim.engine.numeric.columns import evaluate_columns, high_columns
 from gatesim.engine.rows import bit_matrix
 from gatesim.formats.files import FilePath
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock
 from gatesim.model.errors import CircuitError, counted, listing, wrong_type

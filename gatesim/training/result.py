@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from gatesim.model.building.editing import with_neurons
 from gatesim.model.circuit import Circuit
-from gatesim.model.editing import with_neurons
 from gatesim.model.errors import CircuitError
 from gatesim.training.descent import Descent
 from gatesim.training.report import report

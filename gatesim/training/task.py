@@ -10,9 +10,9 @@ from gatesim.data.labelled_rows import LabelledRows
 from gatesim.data.targets import Target, answers, distinct, is_two_valued, match_targets
 from gatesim.engine.numeric.signals import Array
 from gatesim.model import limits
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
+from gatesim.model.building.editing import from_networkx
 from gatesim.model.circuit import Circuit
-from gatesim.model.editing import from_networkx
 from gatesim.model.errors import CircuitError
 from gatesim.model.names import unused_name
 from gatesim.model.neuron import Neuron

@@ -10,8 +10,8 @@ from gatesim.data.roles import Chosen
 from gatesim.data.targets import match_targets
 from gatesim.engine.numeric.blas import suitable_threads
 from gatesim.formats.registry import CircuitLike, as_circuit
+from gatesim.model.building.editing import with_neurons
 from gatesim.model.circuit import Circuit
-from gatesim.model.editing import with_neurons
 from gatesim.model.errors import CircuitError, check_choice, counted, listing
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import exact

@@ -17,7 +17,7 @@ from gatesim.engine.boolean.adders import add_columns
 from gatesim.engine.boolean.program import Logic
 from gatesim.engine.conditions.arithmetic import Sum
 from gatesim.engine.runners.exhaustive import truth_integers
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.gates import cube_neuron
 from gatesim.model.neuron import Neuron
 

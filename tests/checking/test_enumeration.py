@@ -11,7 +11,7 @@ from random_circuits import WEIGHT_STYLES
 from gatesim import check, loads, truth_table
 from gatesim.checking import enumeration, search
 from gatesim.engine.conditions.ratios import Ratios
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 
 # In floats both weights have the same size, and the sum at a = b = 1 is 0.

@@ -11,7 +11,7 @@ import gatesim
 from gatesim.engine.boolean import lowering
 from gatesim.engine.numeric.columns import class_columns, evaluate_columns
 from gatesim.engine.runners.exhaustive import truth_integers
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 from gatesim.tables.writers import TEXT_FORMATS, format_rows
 

@@ -7,7 +7,7 @@ from functions import all_weights, from_weights
 from random_circuits import plain_rows, random_circuit
 
 import gatesim
-from gatesim.model.editing import with_neurons
+from gatesim.model.building.editing import with_neurons
 from gatesim.synthesis.quantisation import has_same_neurons
 
 

@@ -7,7 +7,7 @@ from random_circuits import plain_bits, plain_rows, random_circuit
 
 import gatesim
 from gatesim.engine.exact import trace
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 
 

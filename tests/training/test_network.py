@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import gatesim
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 from gatesim.training.network import FloatNetwork, total_loss
 

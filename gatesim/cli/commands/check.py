@@ -126,7 +126,7 @@ def _circuits_of(formulas: Sequence[str]) -> list[str]:
     """Formulas that name their outputs are one circuit. Any other is a circuit of its own."""
     if len(formulas) < 2:
         return list(formulas)
-    from gatesim.model.formulas.definitions import names_output
+    from gatesim.model.building.definitions import names_output
 
     named = "; ".join(filter(names_output, formulas))
     return [*filter(None, [named]), *filterfalse(names_output, formulas)]
@@ -146,7 +146,7 @@ def _check(
     from gatesim.checking.check import check
 
     if entry.formula is not None and is_formula(question.against):
-        from gatesim.model.formulas.definitions import formula_circuit
+        from gatesim.model.building.definitions import formula_circuit
 
         circuit = formula_circuit([entry.formula], beside=[str(question.against)])
     else:
@@ -206,7 +206,7 @@ def _with_output_of(formula: Circuit, reference: Circuit) -> Circuit:
     is_pair = len(formula.outputs) == len(reference.outputs) == 1
     if not is_pair or reference.outputs[0] in formula.graph:
         return formula
-    from gatesim.model.editing import from_networkx
+    from gatesim.model.building.editing import from_networkx
 
     graph = formula.graph.copy()
     graph.graph["outputs"] = {reference.outputs[0]: formula.outputs[0]}

@@ -13,8 +13,8 @@ from gatesim.diagrams.render.themes import THICKEST, THINNEST
 from gatesim.diagrams.wording import Options
 from gatesim.formats.registry import dumps
 from gatesim.model import limits
+from gatesim.model.building.editing import with_neurons
 from gatesim.model.circuit import Circuit
-from gatesim.model.editing import with_neurons
 from gatesim.model.neuron import LAYER_ACTIVATIONS
 from gatesim.model.numbers import Number, as_float, format_number
 

@@ -10,7 +10,7 @@ def with_argmax(circuit: Circuit) -> Circuit:
 
     Two-valued outputs are left alone, so that a network can be checked against a netlist.
     """
-    from gatesim.model.editing import with_neurons
+    from gatesim.model.building.editing import with_neurons
 
     signals = tuple(circuit.output_signals.values())
     if all(circuit.kinds[signal] in LEVELS for signal in signals):

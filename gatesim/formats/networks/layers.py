@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from gatesim.engine.numeric.signals import Array
 from gatesim.model import limits
-from gatesim.model.builder import Builder, is_layer
+from gatesim.model.building.builder import Builder, is_layer
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, WrongType, counted, wrong_type
 from gatesim.model.memory import collector_paused

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gatesim.formats.networks.layers import add_units
 from gatesim.formats.networks.sums import Sum
 from gatesim.model import limits
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron

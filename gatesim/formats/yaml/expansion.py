@@ -15,9 +15,9 @@ from gatesim.formats.yaml.parameters import NAME, Numbers, filled_in, value_of
 from gatesim.formats.yaml.tree import LOOP, Item, Mapping, Scalar, Sequence, is_empty, place
 from gatesim.formats.yaml.values import read_integer, read_pairs
 from gatesim.model import limits
+from gatesim.model.building.namespace import defined_twice
 from gatesim.model.errors import CircuitError
 from gatesim.model.names import range_size
-from gatesim.model.namespace import defined_twice
 
 
 class Turn(NamedTuple):

@@ -20,7 +20,7 @@ from gatesim.formats.yaml.values import (
     read_truth,
     unexpected,
 )
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, counted, listing, suggestion
 from gatesim.model.neuron import ACTIVATIONS, Neuron

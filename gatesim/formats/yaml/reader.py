@@ -21,11 +21,11 @@ from gatesim.formats.yaml.values import (
     read_text,
     read_truth,
 )
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
+from gatesim.model.building.parts import port_buses
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem
 from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS
-from gatesim.model.parts import port_buses
 
 
 def read(data: bytes, path: str, params: abc.Mapping[str, int]) -> Circuit:

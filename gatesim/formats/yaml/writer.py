@@ -18,11 +18,11 @@ from gatesim.formats.yaml.spelling import (
     text_entry,
     word,
 )
+from gatesim.model.building.parts import port_buses, port_names
 from gatesim.model.circuit import Circuit, Formula, Instance, Part
 from gatesim.model.names import runs_of, unused_name
 from gatesim.model.neuron import LAYER_ACTIVATIONS, Neuron
 from gatesim.model.numbers import Number, Ratio
-from gatesim.model.parts import port_buses, port_names
 
 _NAMED_WEIGHTS = 8
 """With more weights than this, two lists are used if that saves naming the inputs one by one."""

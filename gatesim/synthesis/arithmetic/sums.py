@@ -20,7 +20,7 @@ from gatesim.engine.boolean.program import LOW, Program, cone_of, cut_out, varia
 from gatesim.engine.rows import packed, unpacked
 from gatesim.engine.runners.integers import simulate_outputs
 from gatesim.minimization.cubes import set_bits
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.clock import Clock
 from gatesim.model.neuron import Neuron
 from gatesim.synthesis.network import Network, with_plain_outputs

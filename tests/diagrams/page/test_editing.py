@@ -11,7 +11,7 @@ import gatesim
 from gatesim.analysis.gate_names import gate_name
 from gatesim.diagrams.page.data import circuit_data
 from gatesim.diagrams.schematic.gates import standard_gate
-from gatesim.model.editing import with_neurons
+from gatesim.model.building.editing import with_neurons
 
 TIED = "{inputs: [p, q], nodes: {f: {use: full_adder, inputs: [p, p, q]}}}"
 

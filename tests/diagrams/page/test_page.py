@@ -16,7 +16,7 @@ from random_circuits import random_circuit
 import gatesim
 from gatesim.diagrams.render.lettering import number_text
 from gatesim.engine.exact import class_of, trace
-from gatesim.model.editing import with_neurons
+from gatesim.model.building.editing import with_neurons
 from gatesim.model.numbers import format_number, parse_number
 
 MIXED = """

@@ -16,7 +16,7 @@ from gatesim.engine.conditions.formulas import parse_condition, parse_expect
 from gatesim.engine.conditions.probes import Probe
 from gatesim.engine.rows import unpacked
 from gatesim.engine.runners.exhaustive import truth_integers
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 
 PORTS = "inputs: [a2..a0, b1, b0, c]\nbuses: {a: [a2..a0], b: [b1, b0]}\nnodes: {y: c}\n"
 ROWS = [{"a": a, "b": b, "c": c} for a, b, c in product(range(8), range(4), range(2))]

@@ -9,7 +9,7 @@ import gatesim
 from gatesim.engine.exact import class_of, trace
 from gatesim.engine.numeric import columns as numeric
 from gatesim.engine.numeric.columns import class_columns, evaluate_columns, high_columns
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron, high_above
 from gatesim.model.numbers import exact, format_number
 

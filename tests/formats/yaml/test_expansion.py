@@ -5,7 +5,7 @@ from gatesim import CircuitError, dumps, load, loads
 from gatesim.formats.files import recording_reads
 from gatesim.formats.yaml.expansion import Expansion
 from gatesim.formats.yaml.parameters import filled_in
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from random_circuits import plain_bits
 
 from gatesim import CircuitError, dumps, load, loads
 from gatesim.formats.yaml import library as yaml_library
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 
 
 def gate(formula):

@@ -8,8 +8,8 @@ from random_circuits import random_circuit
 
 from gatesim import CircuitError, dumps, from_formula, load, loads, save
 from gatesim.formats.bundled import bundled_names
-from gatesim.model.builder import Builder
-from gatesim.model.editing import with_neurons
+from gatesim.model.building.builder import Builder
+from gatesim.model.building.editing import with_neurons
 from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LAYER_ACTIVATIONS, Neuron
 from gatesim.model.numbers import Ratio
 

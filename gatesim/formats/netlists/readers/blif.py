@@ -11,10 +11,10 @@ from gatesim.formats.netlists.readers.netlist import Netlist
 from gatesim.formats.netlists.readers.statements import at_word
 from gatesim.formats.text import decode
 from gatesim.model import limits
+from gatesim.model.building.ordering import dependency_order
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, Source, listing, suggestion
 from gatesim.model.gates import cube_neuron
-from gatesim.model.ordering import dependency_order
 
 # yosys defines these in every model, unless it is given -impltf.
 _CONSTANTS = {"$false": False, "$true": True, "$undef": False}

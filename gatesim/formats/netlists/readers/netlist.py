@@ -8,7 +8,7 @@ from gatesim.engine.exact import activate
 from gatesim.formats.naming import Names
 from gatesim.formats.netlists.readers.statements import at_word
 from gatesim.model import limits
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Note, Place, Problem
 from gatesim.model.gates import cube_neuron

@@ -7,9 +7,9 @@ from random_circuits import plain_bits
 
 from gatesim import CircuitError, dumps, from_networkx, load, loads
 from gatesim.formats.bundled import bundled_names
-from gatesim.model.editing import with_neurons
+from gatesim.model.building.editing import with_neurons
 
-RELEASED = sorted((Path(__file__).parents[1] / "formats/released").iterdir())
+RELEASED = sorted((Path(__file__).parents[2] / "formats/released").iterdir())
 PARTS = """
 inputs: [a, b]
 outputs: [y]

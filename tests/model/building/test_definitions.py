@@ -2,7 +2,7 @@ import pytest
 from random_circuits import plain_bits
 
 from gatesim import CircuitError, Note, check, dumps, from_formula, load, loads
-from gatesim.model.formulas.definitions import formula_circuit, inputs_of
+from gatesim.model.building.definitions import formula_circuit, inputs_of
 
 
 @pytest.mark.parametrize(

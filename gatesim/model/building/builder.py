@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from gatesim.model import limits
-from gatesim.model.circuit import Circuit, Formula
-from gatesim.model.errors import CircuitError, Place, check_choice, listing
-from gatesim.model.flattening import flatten
-from gatesim.model.graph import frozen_graph
-from gatesim.model.interface import (
+from gatesim.model.building.flattening import flatten
+from gatesim.model.building.interface import (
     check_classes,
     check_expect,
     check_port_order,
@@ -15,11 +12,14 @@ from gatesim.model.interface import (
     resolve_outputs,
     unread_outputs,
 )
+from gatesim.model.building.namespace import Bus, FormulaText, Namespace, SubCircuit, Written
+from gatesim.model.building.parts import port_names
+from gatesim.model.circuit import Circuit, Formula
+from gatesim.model.errors import CircuitError, Place, check_choice, listing
+from gatesim.model.graph import frozen_graph
 from gatesim.model.memory import collector_paused
-from gatesim.model.namespace import Bus, FormulaText, Namespace, SubCircuit, Written
 from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS, LAYER_ACTIVATIONS, Neuron
 from gatesim.model.numbers import Number
-from gatesim.model.parts import port_names
 
 
 class Builder(Namespace):

@@ -7,7 +7,8 @@ from typing import Any
 
 import networkx as nx
 
-from gatesim.model.builder import Builder, is_layer
+from gatesim.model.building.builder import Builder, is_layer
+from gatesim.model.building.parts import instance_neurons, port_buses, port_names
 from gatesim.model.circuit import Circuit, Formula, Instance, Part
 from gatesim.model.errors import CircuitError, wrong_type
 from gatesim.model.formulas.neurons import FormulaNeurons
@@ -16,7 +17,6 @@ from gatesim.model.formulas.terms import Scope, names_in, names_read_as_bits
 from gatesim.model.graph import ReadOnlyDict
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import exact
-from gatesim.model.parts import instance_neurons, port_buses, port_names
 
 
 def from_networkx(graph: nx.DiGraph[Any]) -> Circuit:

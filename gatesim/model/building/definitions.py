@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gatesim.model import limits
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, Place, Source, listing, suggestion, wrong_type
 from gatesim.model.formulas.hints import FOR_NOT

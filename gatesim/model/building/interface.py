@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from gatesim.model.building.namespace import Namespace, SubCircuit, Written
+from gatesim.model.building.parts import port_names
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Place, listing, suggestion
 from gatesim.model.formulas.parser import parse_arithmetic
 from gatesim.model.formulas.terms import Scope, names_in
-from gatesim.model.namespace import Namespace, SubCircuit, Written
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS
-from gatesim.model.parts import port_names
 
 
 def unread_outputs(names: Namespace, needs: Mapping[str, Iterable[str]]) -> dict[str, str]:

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from gatesim.model.building.namespace import FormulaText, Namespace, SubCircuit
+from gatesim.model.building.ordering import dependency_order
+from gatesim.model.building.parts import (
+    instance_neurons,
+    instantiate,
+    port_buses,
+    port_names,
+    rewired,
+)
 from gatesim.model.circuit import Formula
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Problem, listing
 from gatesim.model.formulas.neurons import FormulaNeurons
 from gatesim.model.formulas.parser import NodeFormula, parse_node
 from gatesim.model.formulas.terms import Scope, names_in, names_read_as_bits
-from gatesim.model.namespace import FormulaText, Namespace, SubCircuit
 from gatesim.model.neuron import LEVELS, Neuron
-from gatesim.model.ordering import dependency_order
-from gatesim.model.parts import instance_neurons, instantiate, port_buses, port_names, rewired
 
 
 def flatten(names: Namespace) -> Mapping[str, Iterable[str]]:

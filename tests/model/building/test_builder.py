@@ -3,7 +3,7 @@ from random_circuits import plain_bits
 
 from gatesim import CircuitError, load, loads
 from gatesim.model import limits
-from gatesim.model.builder import Builder
+from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
 
 LAYER = "h: {units: 2, inputs: [a], weights: 1}"

@@ -1,0 +1,1 @@
+"""Making a valid circuit from nodes, from a graph or from formulas."""
