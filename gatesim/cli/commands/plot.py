@@ -1,5 +1,7 @@
 """`gatesim plot`."""
 
+from typing import Any
+
 import click
 
 from gatesim.cli import options
@@ -29,12 +31,8 @@ def command(
     output: str | None,
     format_: str | None,
     data: str | None,
-    inputs: tuple[str, ...],
-    target: tuple[str, ...],
-    drop_missing: bool,
     settings: dict[str, str],
-    cone: tuple[str, ...],
-    theme: str | None,
+    **choices: Any,
 ) -> None:
     """Plot decision regions over two inputs.
 
@@ -48,20 +46,11 @@ def command(
     """
     from gatesim.plots.plot import plot
 
-    if (inputs or target or drop_missing) and not data:
+    if not data and any(choices[name] for name in ("inputs", "target", "drop_missing")):
         raise click.UsageError("--inputs, --target and --drop-missing are for --data.")
     chosen = choose_format(format_, output, FORMATS)
     circuit = source.circuit()
     rows = source.other(data).data() if data else None
-    picture = plot(
-        circuit,
-        rows,
-        inputs=inputs,
-        target=target,
-        drop_missing=drop_missing,
-        fixed=settings,
-        cone=cone,
-        theme=theme,
-    )
+    picture = plot(circuit, rows, fixed=settings, **choices)
     # The suffix keeps it from replacing the diagram that `draw` writes.
     emit_picture(picture.render(chosen), chosen, output, f"{source.stem}-plot")

@@ -2,7 +2,7 @@
 
 import sys
 from functools import partial
-from typing import Literal
+from typing import Any
 
 import click
 
@@ -57,15 +57,9 @@ def command(
     source: NamedCircuit,
     inputs: tuple[str, ...],
     target: tuple[str, ...],
-    single: bool,
-    keep_structure: bool,
-    max_fanin: int | None,
-    max_weight: int | None,
-    max_depth: int | None,
-    optimize: Literal["size", "depth"],
-    timeout: float | None,
     output: str | None,
     format_: str | None,
+    **aims: Any,
 ) -> None:
     """Find few neurons for a function, with proof.
 
@@ -86,17 +80,7 @@ def command(
     chosen = choose_format(format_, output, options.CIRCUIT_FORMATS)
     spec = source.spec(inputs, target)
     with progress_bar("Synthesising") as progress:
-        result = synthesize(
-            spec,
-            single=single,
-            keep_structure=keep_structure,
-            max_fanin=max_fanin,
-            max_weight=max_weight,
-            max_depth=max_depth,
-            optimize=optimize,
-            timeout=timeout,
-            progress=progress,
-        )
+        result = synthesize(spec, progress=progress, **aims)
     if result.verdict == "undecided":
         advice = " Try a longer --timeout." if result.timed_out else ""
         click.echo(f"{result.reason}\n  Nothing was written.{advice}", err=True)
@@ -107,13 +91,13 @@ def command(
         )
         sys.exit(FAILED)
     emit_circuit(result.circuit, chosen, output)
-    stopped = [f"a fan-in of {result.max_fanin}"] * (result.max_fanin != max_fanin)
-    stopped += [f"weights of {result.max_weight}"] * (result.max_weight != max_weight)
+    stopped = [f"a fan-in of {result.max_fanin}"] * (result.max_fanin != aims["max_fanin"])
+    stopped += [f"weights of {result.max_weight}"] * (result.max_weight != aims["max_weight"])
     if stopped:
         note(f"merging stopped at {' and '.join(stopped)}; --max-fanin and --max-weight set that")
     neurons = counted(result.neurons, "neuron")
     quality = "the proved minimum" if result.minimal else "the best found"
-    if keep_structure:
+    if aims["keep_structure"]:
         weights = (neuron.largest_weight for neuron in result.circuit.neurons())
         quality = f"weights up to {max(weights, default=0)}"
     note(f"{neurons}, depth {result.depth}, {quality}; proved equal to the specification")
