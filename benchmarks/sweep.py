@@ -20,7 +20,7 @@ ROWS = (10, 100_000, 1_000_000)
 
 def measure(folder):
     yield Result("`examples`", timed(command("examples"))[0])
-    for group in (files, circuits, tables, data, proofs, pictures):
+    for group in (files, circuits, tables, data, proofs, logic, networks, pictures):
         for job, sizes, prepare in group(folder):
             prepare(sizes[0])()  # Imports are paid once, here.
             small, middle, large = (timed(prepare(size), 1)[0] for size in sizes)
@@ -174,8 +174,52 @@ def proofs(folder):
     yield "`synth`, neurons", (10, 200, 2000), lambda n: command("synth", saved(folder, n))
 
 
+def logic(folder):
+    def sized(name, circuit, *options):
+        return lambda n: command(name, circuit, "--param", f"n={n}", *options)
+
+    def map_of(inputs):
+        return command("kmap", "-e", f"majority(x1..x{inputs})", "-o", folder / "map.svg")
+
+    bits = (4, 100, 1000)
+    yield "`check adder`, bits", bits, sized("check", "adder")
+    yield "`check adder --prove`, bits", bits, sized("check", "adder", "--prove", "s >= a")
+    where = sized("table", "adder", "--buses", "--where", "s == 5")
+    yield "`table adder --where`, bits", bits, where
+    yield "`formula parity`, inputs", (3, 30, 300), sized("formula", "parity")
+    yield "`formula comparator`, bits", (2, 5, 8), sized("formula", "comparator")
+    yield "`kmap`, inputs", (2, 4, 6), map_of
+
+
+def networks(folder):
+    @cache
+    def layers(inputs):
+        rng = np.random.default_rng(inputs)
+        hidden, scores = (rng.choice([-1, 1], shape) for shape in ((32, inputs), (10, 32)))
+        return [(hidden, [0.5] * 32, "sign"), (scores, [0] * 10, "argmax")]
+
+    def build(inputs):
+        return gatesim.from_layers(layers(inputs), input_kind="bit")
+
+    def robust(inputs):
+        rows = np.random.default_rng(0).integers(0, 2, (10, inputs))
+        return partial(gatesim.robust, build(inputs), rows, 2)
+
+    def quantise(inputs):
+        return partial(gatesim.synthesize, build(inputs), keep_structure=True)
+
+    inputs = (10, 200, 2000)
+    yield "`from_layers`, inputs", inputs, lambda n: partial(build, n)
+    yield "`robust`, 10 rows at 2 flips, inputs", inputs, robust
+    yield "`keep_structure`, inputs", inputs, quantise
+
+
 def pictures(folder):
-    for suffix in ("svg", "png", "pdf", "html", "dot"):
+    def schematic(n):
+        return command("draw", saved(folder, n), "--style", "gates", "-o", folder / "gates.svg")
+
+    yield "`draw --style gates`, neurons", (4, 20, 200), schematic
+    for suffix in ("svg", "png", "pdf", "tex", "html", "dot"):
 
         def draw(n, suffix=suffix):
             return command("draw", saved(folder, n), "-o", folder / f"picture.{suffix}")
