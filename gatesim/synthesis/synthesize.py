@@ -47,9 +47,9 @@ class Synthesis:
     """Whether it is for want of time."""
     least_depth: int | None = None
     """The least depth that was found, if that is more than `max_depth`."""
-    max_fanin: int | None = None
-    max_weight: int | None = None
-    """The bounds that applied: those given, and any at which merging stopped."""
+    merged_fanin: int | None = None
+    merged_weight: int | None = None
+    """Where merging stopped for want of a `max_fanin` or a `max_weight`, if it did."""
 
     @property
     def neurons(self) -> int:
@@ -120,9 +120,7 @@ def synthesize(
         progress,
     )
     with collector_paused():
-        result = _with_same_structure(request) if keep_structure else _searched(request)
-    fanin, weight = result.max_fanin or max_fanin, result.max_weight or max_weight
-    return replace(result, max_fanin=fanin, max_weight=weight)
+        return _with_same_structure(request) if keep_structure else _searched(request)
 
 
 def _searched(request: _Request) -> Synthesis:
@@ -151,9 +149,10 @@ def _searched(request: _Request) -> Synthesis:
     if isinstance(found, Synthesis):
         return found
     result = _finished(request, job, found)
-    if found.limits and not result.minimal:
-        fanin, weight = map(int, found.limits)
-        return replace(result, max_fanin=fanin, max_weight=weight)
+    if result and found.limits and not result.minimal:
+        limits = zip(found.limits, request.bounds, strict=True)
+        fanin, weight = (int(limit) if limit < bound else None for limit, bound in limits)
+        return replace(result, merged_fanin=fanin, merged_weight=weight)
     return result
 
 

@@ -91,8 +91,8 @@ def command(
         )
         sys.exit(FAILED)
     emit_circuit(result.circuit, chosen, output)
-    stopped = [f"a fan-in of {result.max_fanin}"] * (result.max_fanin != aims["max_fanin"])
-    stopped += [f"weights of {result.max_weight}"] * (result.max_weight != aims["max_weight"])
+    limits = ("a fan-in of", result.merged_fanin), ("weights of", result.merged_weight)
+    stopped = [f"{what} {limit}" for what, limit in limits if limit]
     if stopped:
         note(f"merging stopped at {' and '.join(stopped)}; --max-fanin and --max-weight set that")
     neurons = counted(result.neurons, "neuron")

@@ -21,10 +21,10 @@ def as_gates(name, folder):
     return gatesim.load(folder / "gates.aig")
 
 
-def test_adders_take_under_two_neurons_a_bit_within_bounds(tmp_path):
+def test_a_multiplier_within_a_bound_on_fanin(tmp_path):
     result = gatesim.synthesize(as_gates("multiplier4", tmp_path), max_fanin=8)
     assert result.neurons <= 16 + 14 and largest_fanin(result.circuit) <= 8 and not result.minimal
-    assert (result.max_fanin, result.max_weight) in ((8, None), (8, 255))
+    assert result.merged_fanin is None
 
 
 def test_aigverse_is_not_needed(tmp_path, monkeypatch):
@@ -116,4 +116,5 @@ def test_a_long_chain_over_many_inputs():
     nodes = [f"  g{i + 1}: {'and' if i % 2 else 'or'}(g{i}, x{i})" for i in range(length)]
     spec = gatesim.loads("\n".join([f"inputs: [g0, x0..x{length - 1}]", "nodes:", *nodes]))
     result = gatesim.synthesize(spec)
-    assert result.neurons <= length // 10 and (result.max_fanin, result.max_weight) == (32, 255)
+    assert result.neurons <= length // 10
+    assert (result.merged_fanin, result.merged_weight) == (32, 255)
