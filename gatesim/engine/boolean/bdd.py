@@ -112,6 +112,12 @@ def bdds_of(program: Program) -> Bdds:
     uses = Counter(map(variable_of, (*read, *program.outputs)))
     order = [variable for variable in reversed(uses) if 0 < variable <= program.inputs]
     order.sort(key=lambda variable: -uses[variable].bit_length())
+    return bdds_in_order(program, order)
+
+
+def bdds_in_order(
+    program: Program, order: list[int], tick: Callable[[], object] = lambda: None
+) -> Bdds:
     space = BddSpace(len(order))
     every = space.every()
     values = {0: every ^ every, **dict(zip(order, space.variables, strict=True))}
@@ -121,5 +127,6 @@ def bdds_of(program: Program) -> Bdds:
         return rows ^ every if is_inverted(literal) else rows
 
     for variable, (operation, *operands) in enumerate(program.gates, program.first_gate):
+        tick()
         values[variable] = operate(operation, *map(value, operands))
     return Bdds(space, order, list(map(value, program.outputs)))

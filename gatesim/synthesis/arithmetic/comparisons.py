@@ -13,15 +13,13 @@ from operator import mul, sub
 from random import Random
 from typing import NamedTuple
 
-from gatesim.engine.boolean.bdd import MOST_INPUTS, BddSpace, Node, TooLarge
+from gatesim.engine.boolean.bdd import MOST_INPUTS, Node, TooLarge, bdds_in_order
 from gatesim.engine.boolean.program import (
     Program,
     cone_of,
     cut_out,
     inverted_if,
-    is_inverted,
     literal_of,
-    operate,
     variable_of,
 )
 from gatesim.engine.runners.integers import simulate_outputs
@@ -216,20 +214,10 @@ def _structural_order(program: Program) -> list[int]:
     return [variable for variable in reversed(dict.fromkeys([*seen, *reach])) if variable in reach]
 
 
-def _layers(program: Program, order: Sequence[int], clock: Clock) -> list[dict[Node, int]]:
+def _layers(program: Program, order: list[int], clock: Clock) -> list[dict[Node, int]]:
     """For each depth, the functions that can remain there, and in how many ways."""
-    space = BddSpace(len(order))
-    every = space.every()
-    values = {0: every ^ every, **dict(zip(order, space.variables, strict=True))}
-
-    def value(literal: int) -> Node:
-        node = values[variable_of(literal)]
-        return node ^ every if is_inverted(literal) else node
-
-    for variable, (operation, *operands) in enumerate(program.gates, program.first_gate):
-        clock.tick()
-        values[variable] = operate(operation, *map(value, operands))
-    layers: list[dict[Node, int]] = [{value(program.outputs[0]): 1}]
+    space, _, (root,) = bdds_in_order(program, order, clock.tick)
+    layers: list[dict[Node, int]] = [{root: 1}]
     for depth in range(len(order)):
         layers.append(below := Counter[Node]())
         for node, ways in layers[depth].items():
