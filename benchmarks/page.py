@@ -65,6 +65,7 @@ def save_to_picture(page, name, folder):
             page.goto(re.search(r"http://\S+", process.stdout.readline())[0])
             for turn in range(7):
                 page.wait_for_selector("#report.equal")
+                time.sleep(0.5)  # A person does not save again at once.
                 added = f"\nnodes:\n  extra{turn}: not {first_input}\n"
                 start = time.time()
                 file.write_text(text.replace("\nnodes:\n", added), "utf-8")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from gatesim.formats.files import recording_reads
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.01
 
 _Stamp = tuple[int, ...] | None
 

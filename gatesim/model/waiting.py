@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
-    from subprocess import CompletedProcess
+    from subprocess import CompletedProcess, Popen
 
 Result = TypeVar("Result")
 
@@ -39,14 +39,25 @@ def run_program(
     folder: str | None = None,
 ) -> CompletedProcess[bytes]:
     """Run a program with `given` as its standard input, and collect its output. Ctrl-C ends it."""
-    from concurrent.futures import ThreadPoolExecutor
-    from subprocess import PIPE, CompletedProcess, Popen
+    return finish_program(start_program(command, environment, folder), given)
 
-    process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, cwd=folder)
+
+def start_program(
+    command: Sequence[str], environment: Mapping[str, str] | None = None, folder: str | None = None
+) -> Popen[bytes]:
+    from subprocess import PIPE, Popen
+
+    return Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, cwd=folder)
+
+
+def finish_program(process: Popen[bytes], given: bytes) -> CompletedProcess[bytes]:
+    from concurrent.futures import ThreadPoolExecutor
+    from subprocess import CompletedProcess
+
     pool = ThreadPoolExecutor(1)
     try:
         output, errors = wait_for(pool.submit(process.communicate, given)).result()
     finally:
         process.kill()
         pool.shutdown(wait=False)
-    return CompletedProcess(command, process.returncode, output, errors)
+    return CompletedProcess(process.args, process.returncode, output, errors)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 import warnings
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -23,6 +24,9 @@ from gatesim.model.numbers import format_number
 
 if TYPE_CHECKING:
     from gatesim.diagrams.page.server import PageServer
+
+_RELOAD_SECONDS = 0.2
+"""The browser gets this long to show a new picture before other work competes for the cores."""
 
 
 @click.command("watch")
@@ -114,8 +118,16 @@ class _LivePage:
         waiting = ["Checking `expect`…"] if circuit.expect else []
         self.latest = circuit
         self.server.publish({"text": "\n".join(waiting + notes)}, pages)
+        Thread(target=self._follow_up, args=[circuit, notes], daemon=True).start()
+
+    def _follow_up(self, circuit: Circuit, notes: list[str]) -> None:
+        from gatesim.diagrams.layout.ordering import ORDERING_JOB
+        from gatesim.diagrams.render.graphviz_process import start_ahead
+
+        time.sleep(_RELOAD_SECONDS)
+        start_ahead(*ORDERING_JOB)
         if circuit.expect:
-            Thread(target=self._prove, args=[circuit, notes], daemon=True).start()
+            self._prove(circuit, notes)
 
     def _prove(self, circuit: Circuit, notes: list[str]) -> None:
         """One proof at a time, and none for a circuit that a later save has replaced."""

@@ -18,6 +18,8 @@ from gatesim.diagrams.layout.pins import upside_down_boxes, with_outputs_reverse
 from gatesim.diagrams.layout.sifting import Chain, sifted
 from gatesim.diagrams.render.graphviz_process import run_graphviz
 
+ORDERING_JOB = "dot", "json0"
+"""The Graphviz engine and output format that give the order."""
 _MOST_PASSES = 2000
 """Columns passed by all the edges that dot is given. Its time grows far faster than this."""
 
@@ -70,7 +72,7 @@ def dot_heights(figure: Figure, layering: Layering) -> dict[str, float]:
         column = graphviz.Digraph(graph_attr={"rank": "same"})
         column.edges(pairwise(ports))  # dot keeps the ends of an edge within a rank in order.
         graph.subgraph(column)
-    objects = json.loads(run_graphviz(graph.source, "dot", "json0")).get("objects", ())
+    objects = json.loads(run_graphviz(graph.source, *ORDERING_JOB)).get("objects", ())
     places = {item["name"]: item for item in objects if "order" in item}
     counts: defaultdict[str, int] = defaultdict(int)
     for place in places.values():

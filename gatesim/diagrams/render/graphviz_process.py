@@ -11,7 +11,7 @@ import sys
 from collections.abc import Mapping
 
 from gatesim.model.errors import CircuitError
-from gatesim.model.waiting import run_program
+from gatesim.model.waiting import finish_program, run_program, start_program
 
 _NO_LIBRARY = 77
 _BUNDLED = f"""
@@ -24,6 +24,18 @@ except ImportError as error:
 graph = AGraph(string=sys.stdin.buffer.read().decode())
 sys.stdout.buffer.write(graph.draw(prog=sys.argv[1], format=sys.argv[2]))
 """
+_waiting: dict[tuple[str, str], subprocess.Popen[bytes]] = {}
+
+
+def start_ahead(engine: str, format: str) -> None:
+    """Have a process ready for the next such job. Starting it takes longer than a small layout."""
+    if (engine, format) not in _waiting:
+        _waiting[engine, format] = start_program(_bundled(engine, format))
+
+
+def _bundled(engine: str, format: str) -> tuple[str, ...]:
+    # -P keeps the user's own .py files from standing in for modules.
+    return sys.executable, "-P", "-c", _BUNDLED, engine, format
 
 
 def run_graphviz(
@@ -34,8 +46,10 @@ def run_graphviz(
     def run(*command: str) -> subprocess.CompletedProcess[bytes]:
         return run_program(command, source.encode(), {**os.environ, **(environment or {})})
 
-    # -P keeps the user's own .py files from standing in for modules.
-    done = run(sys.executable, "-P", "-c", _BUNDLED, engine, format)
+    if (ready := _waiting.pop((engine, format), None)) and ready.poll() is None:
+        done = finish_program(ready, source.encode())
+    else:
+        done = run(*_bundled(engine, format))
     if done.returncode == _NO_LIBRARY:
         if not (dot := shutil.which("dot")):
             raise CircuitError(
