@@ -224,4 +224,5 @@ def pictures(folder):
         def draw(n, suffix=suffix):
             return command("draw", saved(folder, n), "-o", folder / f"picture.{suffix}")
 
-        yield f"`draw` .{suffix}, neurons", (4, 20, 200), draw
+        sizes = (4, 10, 20) if suffix == "tex" else (4, 20, 200)  # A longer chain is past TeX.
+        yield f"`draw` .{suffix}, neurons", sizes, draw
