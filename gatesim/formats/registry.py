@@ -18,9 +18,9 @@ from pathlib import Path
 from gatesim.formats.bundled import bundled_names, bundled_path
 from gatesim.formats.files import FilePath, read_file, write_file
 from gatesim.formats.networks.argmax import with_argmax
-from gatesim.formats.yaml.parameters import check_parameters, whole_numbers
+from gatesim.formats.yaml.parameters import whole_numbers
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, Note, WrongType, check_choice, wrong_type
+from gatesim.model.errors import CircuitError, Note, WrongType, check_choice, listing, wrong_type
 from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import INPUT_KINDS
 
@@ -51,6 +51,7 @@ WRITERS = {
     ".aag": "netlists.writers.aiger",
     ".th": "netlists.writers.th",
     ".v": "netlists.writers.verilog",
+    ".sv": "netlists.writers.verilog",
 }
 
 _TABLE_USES = (
@@ -77,7 +78,7 @@ def load(
     if suffix in (".csv", ".tsv"):
         raise CircuitError(f"cannot read {path}: it is a table, not a circuit", fix=_TABLE_USES)
     if suffix not in READERS:
-        fix = f"The formats are {', '.join(READERS)}."
+        fix = f"The formats are {', '.join(READERS)}. Export a trained model as ONNX."
         raise CircuitError(f"cannot read {path}: `{suffix}` is not a circuit format", fix=fix)
     if not os.path.lexists(path) and path.removesuffix(".yaml") in bundled_names():
         fix = f"For the bundled circuit, write `{Path(path).stem}` with no extension."
@@ -86,7 +87,9 @@ def load(
     if READERS[suffix] == READERS[".yaml"]:
         circuit = _read(suffix, data, path, whole_numbers(params))
     else:
-        check_parameters(Path(path).stem, whole_numbers(params), ())
+        if names := whole_numbers(params):
+            fix = "Only a YAML circuit has `params`. A Verilog module keeps its default values."
+            raise CircuitError(f"cannot set {listing(names)} in {path}", fix=fix)
         if suffix == ".onnx":
             return _read_network(data, path, input_kind, argmax)
         circuit = _read(suffix, data, path, cut_latches)

@@ -14,6 +14,7 @@ _OTHER_NAMES = {
     "gv": "dot",
     "yml": "yaml",
     "verilog": "v",
+    "sv": "v",
 }
 
 

@@ -36,6 +36,13 @@ def test_an_adder_adds_counts_upward_and_equals_the_others(adders, name, suffix)
     assert gatesim.check(adder, adders / "falling.blif")
 
 
+@pytest.mark.parametrize("suffix", ["blif", "aig", "aag", "th", "sv"])
+def test_an_export_keeps_the_order_of_its_vectors(adders, suffix):
+    gatesim.save(adders / "mixed.blif", copy := adders / f"export.{suffix}")
+    sums = [(a, b, a + b) for a, b in product(range(16), repeat=2)]
+    assert list(gatesim.truth_table(copy, buses=True)) == sums
+
+
 def test_a_copy_that_lost_the_order_of_its_vectors_still_equals_its_source(adders):
     copy = adders / "copy.blif"
     copy.write_text((adders / "mixed.blif").read_text().partition("\n")[2])

@@ -18,13 +18,15 @@ def command(
 ) -> None:
     """Write a circuit in another format.
 
-    Reads YAML, BENCH, BLIF, PLA, AIGER and .th. Writes YAML, BLIF, AIGER (.aig is binary, .aag is
-    text), .th and Verilog (.v). The function is kept exactly, or the conversion is refused.
+    Reads YAML, ONNX, Verilog, BENCH, BLIF, PLA, AIGER and .th. Writes YAML, Verilog (.v), BLIF,
+    AIGER (.aig is binary, .aag is text) and .th. The function is kept exactly, or the conversion
+    is refused.
 
     \b
     Examples:
       gatesim convert xor -o xor.v
       gatesim convert s27.bench --cut-latches -o s27.yaml
+      gatesim convert net.onnx --input-kind bit --argmax -o net.v
     """
     chosen = choose_format(format_, output, options.CIRCUIT_FORMATS)
     circuit = source.circuit()

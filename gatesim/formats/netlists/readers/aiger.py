@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gatesim.engine.boolean.program import HIGH, LOW, inverse, is_inverted, uninverted, variable_of
 from gatesim.formats.naming import free_prefix, numbered
+from gatesim.formats.netlists.buses import ascending_in
 from gatesim.formats.netlists.readers.netlist import Netlist
 from gatesim.formats.netlists.readers.statements import CUT_OFF, at_word, is_count
 from gatesim.formats.text import decode
@@ -144,6 +145,10 @@ class _File:
                 raise self.error("expected a name such as `i0 x`, or `c` and a comment", fix)
         return symbols
 
+    def comment(self) -> str:
+        """All that follows the symbols. Tools put binary data there too."""
+        return self.data[self.offset :].decode(errors="replace")
+
 
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
     file = _File(data, path)
@@ -166,6 +171,7 @@ def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
         _check_literals(inputs, latches + ands, outputs)
     symbols = file.symbols(header)
     netlist = Netlist(Path(path).stem, symbols.values(), cut_latches)
+    netlist.ascending = ascending_in(file.comment())
     signals = _Signals(netlist)
     signals.add_ports(_port_symbols(header, symbols), inputs, latches, outputs)
     signals.add_ands(ands)

@@ -1,11 +1,11 @@
 """What all netlist readers share: latches, undriven nets, output buffers and buses."""
 
-import re
 import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from gatesim.engine.exact import activate
 from gatesim.formats.naming import Names
+from gatesim.formats.netlists.buses import indexed_buses
 from gatesim.formats.netlists.readers.statements import at_word
 from gatesim.model import limits
 from gatesim.model.building.builder import Builder
@@ -14,7 +14,10 @@ from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Note, Place, Proble
 from gatesim.model.gates import cube_neuron
 from gatesim.model.neuron import Neuron
 
-BUS_BIT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,8})\]")
+CUT_LATCHES = (
+    "Give --cut-latches (in Python, cut_latches=True) to turn each latch into an input"
+    " and an output."
+)
 
 
 class Netlist:
@@ -35,8 +38,8 @@ class Netlist:
         """Those of the constants that stand for no value at all."""
         self.is_whole = False
         """Whether the file has the mark that ends it, and so is not cut off."""
-        self.lowest_bit_first = False
-        """Whether the file lists each vector from its least significant bit, as yosys does."""
+        self.ascending: Collection[str] = ()
+        """The buses whose lowest index is the most significant bit."""
         self.port_order: Sequence[str] = ()
         """The ports of a Verilog module, with each vector once."""
         self._cut_latches = cut_latches
@@ -56,12 +59,8 @@ class Netlist:
     def add_latch(self, state: str, next_net: str, at: Place, output: str | None = None) -> None:
         """Cut a latch into an input `state` and an output, by default `state_in` as in ABC."""
         if not self._cut_latches:
-            raise CircuitError(
-                f"`{state}` is a latch, and a circuit has no memory",
-                at,
-                "Give --cut-latches (in Python, cut_latches=True) to turn each latch into an input"
-                " and an output.",
-            )
+            message = f"`{state}` is a latch, and a circuit has no memory"
+            raise CircuitError(message, at, CUT_LATCHES)
         self.add_input(state, at)
         self._next_states.append(output or self.names.fresh(f"{state}_in"))
         self.add_output(self._next_states[-1], next_net, at)
@@ -94,7 +93,7 @@ class Netlist:
         builder.state_outputs()
         for name, (_, at) in self.outputs.items():
             builder.add_output(name, outputs[name], at)
-        for bus, members in _buses(inputs, outputs, self.lowest_bit_first).items():
+        for bus, members in indexed_buses(inputs, outputs, self.ascending).items():
             if bus not in builder and bus not in outputs:
                 builder.add_bus(bus, members)
         if (ports := self._in_port_order([*inputs, *outputs])) != [*inputs, *outputs]:
@@ -199,22 +198,3 @@ def _is_buffer(gate: Neuron) -> bool:
     if list(gate.weights.values()) != [1]:
         return False
     return activate(gate, gate.bias) < activate(gate, gate.bias + 1)
-
-
-def _buses(
-    inputs: Collection[str], outputs: Collection[str], lowest_bit_first: bool
-) -> dict[str, list[str]]:
-    """Ports such as `a[0]` to `a[7]`, all in or all out, with no gap.
-
-    The highest index is the most significant bit, unless the order of the ports says which is.
-    """
-    groups: dict[str, dict[int, str]] = {}
-    for port in (*inputs, *outputs):
-        if match := BUS_BIT.fullmatch(port):
-            groups.setdefault(match[1], {})[int(match[2])] = port
-    return {
-        bus: [bits[index] for index in reversed(bits if lowest_bit_first else sorted(bits))]
-        for bus, bits in groups.items()
-        if 1 < len(bits) == max(bits) - min(bits) + 1
-        and any(all(port in side for port in bits.values()) for side in (inputs, outputs))
-    }

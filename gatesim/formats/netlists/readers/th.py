@@ -4,6 +4,7 @@ import re
 import warnings
 from pathlib import Path
 
+from gatesim.formats.netlists.buses import ascending_in
 from gatesim.formats.netlists.readers.netlist import Netlist
 from gatesim.formats.netlists.readers.statements import CUT_OFF, at_word, statements, unknown
 from gatesim.formats.text import decode
@@ -23,13 +24,15 @@ _Gate = tuple[list[str], list[int], Place]
 
 
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
-    inputs, outputs, gates = _parse(Source(path, decode(data, path)))
+    source = Source(path, decode(data, path))
+    inputs, outputs, gates = _parse(source)
     nets = [net for nets, _, _ in gates for net in nets]
     for name, at in (*inputs, *((nets[-1], at) for nets, _, at in gates)):
         if name == ALWAYS_HIGH:
             message = f"`{name}` is always 1, so it cannot be an input or a gate"
             raise CircuitError(message, at_word(at, name), "Rename it.")
     netlist = Netlist(Path(path).stem, [*nets, *(port for port, _ in inputs + outputs)])
+    netlist.ascending = ascending_in(source.text)
     for name, at in inputs:
         netlist.add_input(name, at)
     for name, at in outputs:

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from gatesim.formats.netlists.readers.blif import read_text
+from gatesim.formats.netlists.readers.netlist import CUT_LATCHES
 from gatesim.formats.text import decode
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, Place, Source, listing
@@ -27,8 +28,12 @@ _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"', re.DOTAL
 _MODULE = re.compile(r"\bmodule\s+([A-Za-z_]\w*)(?![\w$])(.*?)(?:\bendmodule\b|\Z)", re.S | re.A)
 _INSTANCE = re.compile(r"(?<![\w.])\w+(?=\s*[#(]|\s+[\w\\`])")  # `adder a1 (`, or `adder #(`.
 _ERROR = re.compile(r"^(?:(.*?):(\d+): )?ERROR: (.*)", re.MULTILINE)
-_UNDRIVEN = re.compile(r"Wire \S+?\.\\(\S+).* is used but has no driver")
+_UNDRIVEN = re.compile(r"Wire \S+?\.\\?(\S+)(?: (\[\d+\]))? is used but has no driver")
+_OUT_OF_RANGE = re.compile(r"^(.*?):(\d+): Warning: .*out of bounds on signal `\\?(.*?)'", re.M)
 _DRIVEN_TWICE = re.compile(r"multiple conflicting drivers for \S+?\.\\?([^\s:]+)")
+
+_Ports = Mapping[str, Mapping[str, object]]
+"""Each port of the module, as yosys describes it in JSON."""
 
 
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
@@ -39,28 +44,41 @@ def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
     ports = next((m["ports"] for m in modules.values() if "top" in m["attributes"]), None)
     if not ports:
         raise CircuitError("there is no module with ports and logic", Place(source))
-    if both := [name for name, port in ports.items() if port["direction"] == "inout"]:
-        raise CircuitError(f"a circuit has no inout ports: {listing(both)}", Place(source))
-    if "\n.subckt $_TBUF_ " in netlist:
-        fix = "Choose between the drivers with a multiplexer."
-        raise CircuitError("a circuit has no tri-state logic: no signal is `z`", Place(source), fix)
-    if twice := _DRIVEN_TWICE.search(log):
-        raise CircuitError(f"`{twice[1]}` is wired to more than one driver", Place(source))
+    _check_logic(source, ports, netlist, log)
+    if "\n.latch " in netlist and not cut_latches:
+        message = "the module has a register, or a variable that an `always` block may leave unset"
+        raise CircuitError(f"{message}, and a circuit has no memory", Place(source), CUT_LATCHES)
     try:
         circuit = read_text(Source(path, f"{netlist}\n.end\n"), cut_latches, list(ports))
     except CircuitError as error:  # Lines of the BLIF would mean nothing to the user.
         problems = [problem._replace(at=Place(source), see=()) for problem in error.problems]
         raise CircuitError.of(problems) from None
-    for note in _notes(circuit, ports, log):
+    for note in _notes(circuit, ports):
         warnings.warn(Note(f"{path}: {note}"), stacklevel=2)
     return circuit
 
 
-def _notes(circuit: Circuit, ports: Mapping[str, Mapping[str, object]], log: str) -> Iterator[str]:
+def _check_logic(source: Source, ports: _Ports, netlist: str, log: str) -> None:
+    """Refuse what is not two-valued logic. yosys would choose a value, and at most warn."""
+    at = Place(source)
+    if both := [name for name, port in ports.items() if port["direction"] == "inout"]:
+        raise CircuitError(f"a circuit has no inout ports: {listing(both)}", at)
+    if "\n.subckt $_TBUF_ " in netlist:
+        fix = "Choose between the drivers with a multiplexer."
+        raise CircuitError("a circuit has no tri-state logic: no signal is `z`", at, fix)
+    if twice := _DRIVEN_TWICE.search(log):
+        raise CircuitError(f"`{twice[1]}` is wired to more than one driver", at)
+    if undriven := dict.fromkeys(wire + bit for wire, bit in _UNDRIVEN.findall(log)):
+        fix = "Look for a misspelt name, a missing `assign`, or an input left unconnected."
+        raise CircuitError(f"nothing drives {listing(undriven)}", at, fix)
+    if outside := _OUT_OF_RANGE.search(log):
+        file, line, vector = outside.groups()
+        raise CircuitError(f"this selects a bit that `{vector}` lacks", _place(source, file, line))
+
+
+def _notes(circuit: Circuit, ports: _Ports) -> Iterator[str]:
     """Where the circuit says more, or less, than the module."""
-    if undriven := sorted(set(_UNDRIVEN.findall(log))):
-        yield f"nothing drives {listing(undriven)}, so yosys gives any value in place of `x`"
-    elif "$undef" in circuit.kinds:
+    if "$undef" in circuit.kinds:
         yield "an output depends on an `x`, which is taken as 0"
     if signed := [name for name, port in ports.items() if port.get("signed")]:
         yield f"signed ports keep their bits, but are read as unsigned numbers: {listing(signed)}"
@@ -86,8 +104,12 @@ def _synthesised(source: Source) -> tuple[str, str]:
         return decode(done.stdout, source.name), log
     found = _ERROR.search(log)
     file, line, cause = found.groups() if found else (None, None, f"status {done.returncode}")
-    at = Place(source if file in (None, "<stdin>") else Source(file), int(line or 0))
-    raise CircuitError(f"yosys cannot read this: {cause.strip()}", at)
+    raise CircuitError(f"yosys cannot read this: {cause.strip()}", _place(source, file, line))
+
+
+def _place(source: Source, file: str | None, line: str | None) -> Place:
+    """A place that yosys names, in the design or in a file that it includes."""
+    return Place(Source(file) if file and file != "<stdin>" else source, int(line or 0))
 
 
 def _top_module(source: Source) -> str | None:

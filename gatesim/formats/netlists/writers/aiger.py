@@ -3,6 +3,7 @@
 from gatesim.engine.boolean.ands import as_ands
 from gatesim.engine.boolean.lowering import lower
 from gatesim.engine.boolean.program import Program, literal_of
+from gatesim.formats.netlists.buses import ascending_comment
 from gatesim.formats.netlists.writers.exporting import check_two_valued
 from gatesim.model.circuit import Circuit
 
@@ -22,6 +23,8 @@ def write(circuit: Circuit, suffix: str) -> bytes:
         body = _binary_ands(program)
     symbols = [f"i{index} {name}" for index, name in enumerate(circuit.inputs)]
     symbols += (f"o{index} {name}" for index, name in enumerate(circuit.outputs))
+    if comment := ascending_comment(circuit, [*circuit.inputs, *circuit.outputs]):
+        symbols += "c", comment
     return _text(lines) + body + _text(symbols)
 
 

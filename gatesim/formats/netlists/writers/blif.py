@@ -15,6 +15,7 @@ from gatesim.engine.boolean.program import (
     variable_of,
 )
 from gatesim.formats.naming import free_prefix
+from gatesim.formats.netlists.buses import ascending_comment
 from gatesim.formats.netlists.writers.exporting import check_two_valued, spelled, spellings, wrapped
 from gatesim.model.circuit import Circuit
 
@@ -47,7 +48,9 @@ def write(circuit: Circuit, suffix: str) -> bytes:
     def is_flipped(literal: int) -> bool:
         return is_inverted(literal) != inverted[variable_of(literal)]
 
+    comment = ascending_comment(circuit, [*inputs, *outputs])
     lines = [
+        f"# {comment}\n" if comment else "",
         f".model {spelled(circuit.name, _FORBIDDEN)}\n",
         *(
             wrapped([keyword, *ports], " \\\n  ") + "\n"

@@ -7,6 +7,7 @@ first gates to be one buffer or inverter for each output, in order.
 import re
 
 from gatesim.engine.boolean.lowering import IntegerForm, integer_forms
+from gatesim.formats.netlists.buses import ascending_comment
 from gatesim.formats.netlists.readers.th import ALWAYS_HIGH
 from gatesim.formats.netlists.writers.exporting import check_two_valued, spelled, spellings
 from gatesim.model.circuit import Circuit
@@ -25,11 +26,14 @@ def write(circuit: Circuit, suffix: str) -> bytes:
     inner = spelling | {
         name: names.fresh(f"{spelling[name]}_gate") for name in circuit.outputs if name in forms
     }
+    inputs = [spelling[name] for name in circuit.inputs]
+    outputs = [spelling[name] for name in circuit.outputs]
+    comment = ascending_comment(circuit, [*inputs, *outputs])
     lines = [
-        "Threshold logic gate list written by gatesim.",
+        f"Threshold logic gate list written by gatesim. {comment}".rstrip(),
         f".model {spelled(circuit.name, _FORBIDDEN)}",
-        " ".join([".input", *map(spelling.__getitem__, circuit.inputs)]),
-        " ".join([".output", *map(spelling.__getitem__, circuit.outputs)]),
+        " ".join([".input", *inputs]),
+        " ".join([".output", *outputs]),
     ]
     for name, signal in circuit.output_signals.items():
         form = forms.get(signal)

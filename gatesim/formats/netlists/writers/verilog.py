@@ -1,13 +1,12 @@
 """Writing Verilog-2001: one comparison of whole numbers for each neuron."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gatesim.engine.boolean.lowering import IntegerForm, integer_forms
 from gatesim.formats.naming import Names, note_renamed
-from gatesim.formats.netlists.readers.netlist import BUS_BIT
+from gatesim.formats.netlists.buses import indices
 from gatesim.formats.netlists.writers.exporting import check_two_valued, spelled, spellings, wrapped
 from gatesim.formats.netlists.writers.verilog_keywords import KEYWORDS
 from gatesim.model.circuit import Circuit
@@ -18,11 +17,11 @@ _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 # comments even there. Tools need take only 1,024 characters.
 # Icarus keeps `#` and `@` for itself.
 _FORBIDDEN = re.compile(r'(?<=.{160}).{2,}|[^!-~]|[`"\\]|/(?=[/*])|^[#@]$')
-_UNSIZED_BITS = 31
-_DECIMAL_BITS = 2048
-_WIDEST = 2**15
-_LONGEST_CHAIN = 16
-_BRANCHES = 4
+_UNSIZED_BITS = 31  # A number with no width is a signed one of 32 bits.
+_DECIMAL_BITS = 2048  # Wider numbers are in hexadecimal, since tools limit decimal digits.
+_WIDEST = 2**15  # Tools need take only 65,536 bits.
+_LONGEST_CHAIN = 16  # A sum with more terms is bracketed as a tree,
+_BRANCHES = 4  # with this many terms in each bracket.
 
 _HEADER = """\
 // Written by gatesim. A negative weight is moved to the other side of its comparison, so every
@@ -66,29 +65,28 @@ def _ports(
 ) -> tuple[dict[str, _Port], dict[str, _Port]]:
     """The inputs and the outputs. A bus is a vector, unless an earlier one has some of its bits."""
     vectors: dict[str, dict[str, _Port]] = {"input": {}, "output": {}}
-    sides = {
+    # A bus may list an output by its own name, or by that of the signal which it shows.
+    shown = {signal: name for name, signal in reversed([*circuit.output_signals.items()])}
+    port_names = {
         "input": {name: name for name in circuit.inputs},
-        "output": {signal: name for name, signal in reversed([*circuit.output_signals.items()])},
+        "output": shown | {name: name for name in circuit.outputs},
     }
-    sides["output"] |= {name: name for name in circuit.outputs}
     for bus, members in circuit.buses.items():
-        for direction, known in sides.items():
-            bits = {known.get(member): None for member in members}
-            if None in bits or not 1 < len(bits) == len(members):
+        for direction, known in port_names.items():
+            bits = [known[member] for member in members if member in known]
+            if not 1 < len(set(bits)) == len(members):
                 continue
             if vectors[direction].keys().isdisjoint(bits):
-                vector, indices = (
-                    _identifier(names.fresh(spelled(bus, _FORBIDDEN))),
-                    _indices(members),
-                )
-                declaration = f"{direction} [{indices[0]}:{indices[-1]}] {vector}"
-                for member, index in zip(members, indices, strict=True):
-                    vectors[direction][known[member]] = _Port(declaration, f"{vector}[{index}]")
+                vector = _identifier(names.fresh(spelled(bus, _FORBIDDEN)))
+                numbers = indices(members)
+                declaration = f"{direction} [{numbers[0]}:{numbers[-1]}] {vector}"
+                for bit, number in zip(bits, numbers, strict=True):
+                    vectors[direction][bit] = _Port(declaration, f"{vector}[{number}]")
             break
     passed = {
         name: names.fresh(f"{spelling[name]}_out")
         for name in circuit.outputs
-        if name in sides["input"] and name not in vectors["output"]
+        if name in port_names["input"] and name not in vectors["output"]
     }
     note_renamed(passed.items(), "a Verilog output cannot have the name of an input")
 
@@ -100,13 +98,6 @@ def _ports(
         {name: port("input", name, spelling[name]) for name in circuit.inputs},
         {name: port("output", name, passed.get(name, spelling[name])) for name in circuit.outputs},
     )
-
-
-def _indices(members: Sequence[str]) -> Sequence[int]:
-    """Those that the bits have, as in `a[4]` to `a[1]`; otherwise from the top down to 0."""
-    own = [int(match[2]) for member in members if (match := BUS_BIT.fullmatch(member))]
-    steps = {after - before for before, after in pairwise(own)}
-    return own if len(own) == len(members) and steps in ({1}, {-1}) else range(len(members))[::-1]
 
 
 def _identifier(name: str) -> str:

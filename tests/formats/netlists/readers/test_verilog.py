@@ -31,7 +31,7 @@ def test_a_hierarchy_with_a_register(read):
           always @(posedge clock or posedge reset) if (reset) q <= 0; else if (enable) q <= s[2];
         endmodule
         """
-    with pytest.raises(CircuitError, match=r"design\.v: `\S+` is a latch"):
+    with pytest.raises(CircuitError, match=r"design\.v: the module has a register"):
         read(text)
     circuit = read(text, cut_latches=True)
     state = circuit.inputs[-1]
@@ -84,6 +84,10 @@ def test_an_included_file_is_beside_the_design(read, tmp_path):
         (AND.replace("a & b", "b ? a : 1'bz"), "no tri-state logic"),
         (AND.replace("assign y = a & b", "bufif1 g(y, a, b)"), "no tri-state logic"),
         (AND.replace("a & b", "a & b, y = a | b"), "`y` is wired to more than one driver"),
+        (AND.replace("a & b", "a & typo"), "nothing drives `typo`"),
+        (AND.replace("assign y = a & b;", "wire [1:0] t; assign t[0] = a, y = ^t;"), r"`t\[1\]`"),
+        (f"{AND} module top(input a, output y); gate g(.a(a), .y(y)); endmodule", "drives `g.b`"),
+        ("\nmodule m(input [3:0] a, output y); assign y = a[4] | a[0]; endmodule", ":2: this sel"),
     ],
 )
 def test_errors(read, text, message):
@@ -94,7 +98,6 @@ def test_errors(read, text, message):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        (AND.replace("a & b", "a & typo"), "nothing drives `typo`"),
         (AND.replace("a & b", "1'bx"), r"design\.v: an output depends on an `x`"),
         (AND.replace("input a", "input signed [1:0] a"), "as unsigned numbers: `a`, `b`"),
     ],
@@ -102,6 +105,12 @@ def test_errors(read, text, message):
 def test_notes(read, text, note):
     with pytest.warns(Note, match=note):
         read(text)
+
+
+def test_an_undriven_wire_that_no_output_needs_is_harmless(read):
+    assert check(
+        read(AND.replace("assign", "wire u; wire v = u & a; assign")), "and", by_position=True
+    )
 
 
 def test_ports_with_the_names_that_yosys_gives_to_nets(read):
