@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gatesim.diagrams import DIAGRAM_FORMATS, HIDEABLE, STYLES
-from gatesim.diagrams.dot import dot_source
 from gatesim.diagrams.picture import compose, composer, picture_of
 from gatesim.diagrams.render.marks import Picture
 from gatesim.diagrams.render.themes import THEMES
@@ -36,6 +35,8 @@ class Diagram:
     @cached_property
     def source(self) -> str:
         """The diagram in Graphviz's DOT language."""
+        from gatesim.diagrams.dot import dot_source
+
         with collector_paused():
             return dot_source(compose(self.circuit, self.options), THEMES[self.theme or "light"])
 
@@ -49,7 +50,8 @@ class Diagram:
             from gatesim.diagrams.page.document import page_text
 
             return signed(page_text(self.circuit, self.options, self.theme).encode(), format)
-        return picture_bytes(self._picture, format, dpi)
+        with collector_paused():
+            return picture_bytes(self._picture, format, dpi)
 
     def save(self, path: FilePath, *, dpi: float | None = None) -> None:
         """Write the diagram, in the format that the extension names."""
@@ -57,8 +59,7 @@ class Diagram:
 
     @cached_property
     def _picture(self) -> Picture:
-        with collector_paused():
-            picture = picture_of(self.circuit, self.options, THEMES[self.theme or "light"])
+        picture = picture_of(self.circuit, self.options, THEMES[self.theme or "light"])
         if "names" in self.options.hide:
             return picture._replace(groups=[group._replace(about={}) for group in picture.groups])
         return picture

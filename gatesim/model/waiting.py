@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
-    from subprocess import CompletedProcess, Popen
+    from subprocess import CompletedProcess
 
 Result = TypeVar("Result")
 
@@ -39,21 +39,10 @@ def run_program(
     folder: str | None = None,
 ) -> CompletedProcess[bytes]:
     """Run a program with `given` as its standard input, and collect its output. Ctrl-C ends it."""
-    return finish_program(start_program(command, environment, folder), given)
-
-
-def start_program(
-    command: Sequence[str], environment: Mapping[str, str] | None = None, folder: str | None = None
-) -> Popen[bytes]:
-    from subprocess import PIPE, Popen
-
-    return Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, cwd=folder)
-
-
-def finish_program(process: Popen[bytes], given: bytes) -> CompletedProcess[bytes]:
     from concurrent.futures import ThreadPoolExecutor
-    from subprocess import CompletedProcess
+    from subprocess import PIPE, CompletedProcess, Popen
 
+    process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, cwd=folder)
     pool = ThreadPoolExecutor(1)
     try:
         output, errors = wait_for(pool.submit(process.communicate, given)).result()

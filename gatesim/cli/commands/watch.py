@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from gatesim.diagrams.page.server import PageServer
 
 _RELOAD_SECONDS = 0.2
-"""The browser gets this long to show a new picture before other work competes for the cores."""
+"""The browser gets this long to show a new picture before a proof competes for the cores."""
 
 
 @click.command("watch")
@@ -118,19 +118,12 @@ class _LivePage:
         waiting = ["Checking `expect`…"] if circuit.expect else []
         self.latest = circuit
         self.server.publish({"text": "\n".join(waiting + notes)}, pages)
-        Thread(target=self._follow_up, args=[circuit, notes], daemon=True).start()
-
-    def _follow_up(self, circuit: Circuit, notes: list[str]) -> None:
-        from gatesim.diagrams.layout.ordering import ORDERING_JOB
-        from gatesim.diagrams.render.graphviz_process import start_ahead
-
-        time.sleep(_RELOAD_SECONDS)
-        start_ahead(*ORDERING_JOB)
         if circuit.expect:
-            self._prove(circuit, notes)
+            Thread(target=self._prove, args=[circuit, notes], daemon=True).start()
 
     def _prove(self, circuit: Circuit, notes: list[str]) -> None:
         """One proof at a time, and none for a circuit that a later save has replaced."""
+        time.sleep(_RELOAD_SECONDS)
         with self.proving:
             if circuit is not self.latest:
                 return

@@ -44,10 +44,7 @@ def _gaps(
     thin = Rect(0, 0, 0)
     heading = Rect(CLUSTER_HEADING / 2 * 1j, 0, CLUSTER_HEADING)
     rooms = {**rooms, **{frame.top: heading for frame in layering.frames.values()}}
-    columns: list[list[str]] = [[] for _ in range(layering.width)]
-    for name in order:
-        for column in layering.spans[name]:
-            columns[column].append(name)
+    columns = layering.columns(order)
     gaps, has_weights = [], any(node.kind == "neuron" for node in figure.nodes.values())
     clearance = _LABEL_CLEARANCE if has_weights else _CLEARANCE
     for upper, lower in dict.fromkeys(pair for column in columns for pair in pairwise(column)):

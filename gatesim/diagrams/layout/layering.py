@@ -5,7 +5,7 @@ passes columns, or the top or bottom border of a cluster. Channel c is the gap a
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
@@ -43,6 +43,14 @@ class Layering(NamedTuple):
     @property
     def width(self) -> int:
         return max((span.stop for span in self.spans.values()), default=0)
+
+    def columns(self, order: Iterable[str]) -> list[list[str]]:
+        """The blocks in each column, in this order."""
+        columns: list[list[str]] = [[] for _ in range(self.width)]
+        for name in order:
+            for column in self.spans[name]:
+                columns[column].append(name)
+        return columns
 
 
 def layered(figure: Figure, late: Collection[str] = ()) -> Layering:

@@ -1,38 +1,29 @@
 """The second step of a layout: one order of all blocks, from the top down.
 
-Graphviz's dot orders the nodes. Sifting then fits the trunks in, keeps the ports in their declared
-order, and removes the crossings that dot cannot see, since it knows nothing of shared trunks.
+Each node starts at the mean height of what it reads. This is the barycentre method (Sugiyama,
+Tagawa and Toda, 1981). Sifting then fits the trunks in and removes crossings, while the ports stay
+in their declared order.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 from statistics import fmean
 
-import graphviz
-
 from gatesim.diagrams.figure import Figure
-from gatesim.diagrams.layout.layering import MANY_EDGES, Layering
+from gatesim.diagrams.layout.layering import Layering
 from gatesim.diagrams.layout.pins import upside_down_boxes, with_outputs_reversed
 from gatesim.diagrams.layout.sifting import Chain, sifted
-from gatesim.diagrams.render.graphviz_process import run_graphviz
-
-ORDERING_JOB = "dot", "json0"
-"""The Graphviz engine and output format that give the order."""
-_MOST_PASSES = 2000
-"""Columns passed by all the edges that dot is given. Its time grows far faster than this."""
 
 
 def ordered(
-    figure: Figure, layering: Layering, start: Mapping[str, float], banded: bool, seed: int = 0
+    figure: Figure, layering: Layering, banded: bool, seed: int = 0
 ) -> tuple[Figure, list[str]]:
     """The order, and the figure with any boxes' outputs turned over if that uncrosses them.
 
-    `start` is from `dot_heights`. If `banded`, what serves only one output is kept in the order of
-    the outputs, though that may cost crossings. Another seed may give another order.
+    If `banded`, what serves only one output is kept in the order of the outputs, though that may
+    cost crossings. Another seed may give another order.
     """
-    last, heights = set(figure.last), dict(start)
+    last, heights = set(figure.last), _barycentres(figure, layering)
     columns = figure.first, figure.last, *filter(last.isdisjoint, figure.layers)
     chains: list[Chain] = [[[name] for name in column] for column in columns]
     if banded:
@@ -52,32 +43,21 @@ def ordered(
     return figure, order
 
 
-def dot_heights(figure: Figure, layering: Layering) -> dict[str, float]:
-    """How far down its column dot puts each node, from 0 to 1."""
-    spans = layering.spans
-    names = [name for name in figure.nodes if name in spans]
-    # dot stops after its second phase, the ordering, and so never asks for a font.
-    graph = graphviz.Digraph(graph_attr={"phase": "2"}, node_attr={"shape": "point"})
-    if len(figure.edges) > MANY_EDGES:
-        graph.graph_attr["mclimit"] = "0.2"
-    for name in names:
-        graph.node(name)
-    pairs = {(edge.tail.node, edge.head.node): None for edge in figure.edges if not edge.dense}
-    lengths = {(a, b): spans[b].start - spans[a].start for a, b in pairs if a in spans}
-    passes = 0
-    for (tail, head), length in sorted(lengths.items(), key=lambda item: item[1]):
-        if (passes := passes + length - 1) <= _MOST_PASSES:
-            graph.edge(tail, head, minlen=str(length))
-    for ports in (figure.first, figure.last):
-        column = graphviz.Digraph(graph_attr={"rank": "same"})
-        column.edges(pairwise(ports))  # dot keeps the ends of an edge within a rank in order.
-        graph.subgraph(column)
-    objects = json.loads(run_graphviz(graph.source, *ORDERING_JOB)).get("objects", ())
-    places = {item["name"]: item for item in objects if "order" in item}
-    counts: defaultdict[str, int] = defaultdict(int)
-    for place in places.values():
-        counts[place["rank"]] = max(counts[place["rank"]], int(place["order"]) + 1)
-    return {n: (int(places[n]["order"]) + 0.5) / counts[places[n]["rank"]] for n in names}
+def _barycentres(figure: Figure, layering: Layering) -> dict[str, float]:
+    """A first height for each node, from 0 to 1. Ports and layers are spread evenly."""
+    sources: defaultdict[str, set[str]] = defaultdict(set)
+    for edge in figure.edges:
+        if edge.tail.node in layering.spans:
+            sources[edge.head.node].add(edge.tail.node)
+    heights = {
+        name: (place + 0.5) / len(column)
+        for column in (figure.first, figure.last, *figure.layers)
+        for place, name in enumerate(column)
+    }
+    for name in figure.nodes:
+        if name in layering.spans and name not in heights:
+            heights[name] = fmean([heights[source] for source in sources[name]] or [0.5])
+    return heights
 
 
 def _private_cones(figure: Figure, layering: Layering) -> Chain:

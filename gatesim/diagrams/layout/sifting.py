@@ -13,7 +13,7 @@ import math
 import random
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -63,24 +63,31 @@ def sifted(
 ) -> list[str]:
     """A better order, in which each chain keeps its order and each cluster its blocks."""
     sieve = _Sieve(figure, layering, order, chains, seed)
-    borders = {border for frame in layering.frames.values() for border in frame}
-    movable = [name for name in order if name not in borders and sieve.nets[name]]
+    fixed = {border for frame in layering.frames.values() for border in frame}
+    fixed.update(_settled(layering, chains))
+    movable = [name for name in order if name not in fixed and sieve.nets[name]]
     movable.sort(key=lambda name: layering.spans[name].start)
     for name in sorted(movable, key=figure.nodes.__contains__):  # The trunks come first.
         sieve.sift(name, heat=0)
     rounds = min(_MOST_ROUNDS, _COMPARISONS // max(1, sieve.comparisons))
-    best, saved, most = (
-        sieve.order(),
-        0,
-        -bool(seed),
-    )  # Seed 0 keeps the given order if it is as good.
+    # Seed 0 keeps this order unless a round does better. Other seeds also take an equal one.
+    best, saved, most_saved = sieve.order(), 0, -1 if seed else 0
     for left in reversed(range(rounds)):
         heat = 1 + _HEAT_PER_ROUND * max(0, left - 1)
         for name in movable if left % 2 else reversed(movable):
             saved += sieve.sift(name, heat)
-        if saved > most:
-            best, most = sieve.order(), saved
+        if saved > most_saved:
+            best, most_saved = sieve.order(), saved
     return best
+
+
+def _settled(layering: Layering, chains: Sequence[Chain]) -> Iterator[str]:
+    """The nodes of each column whose whole order one chain fixes, such as the inputs."""
+    columns = [{*names} for names in layering.columns(layering.spans)]
+    for chain in chains:
+        names = {band[0] for band in chain if len(band) == 1}
+        if names in columns:
+            yield from names
 
 
 class _Sieve:

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from gatesim.diagrams.figure import Edge, Figure
 from gatesim.diagrams.layout import sizes
+from gatesim.diagrams.layout.layering import Layering
 from gatesim.diagrams.render.geometry import Curve, Rect, along, segments
 from gatesim.diagrams.render.lettering import text_width
 
 _CELL = 3.0  # The page is a grid of squares of this side, each free or not.
-_MOST_SPOTS = 30
+_MOST_SPOTS = 30  # Tried on one edge.
 _SEGMENTS = 3  # How far back from its neuron a label may go: a channel, a trunk and a channel.
 _NEEDED, _WANTED = 4, 8
 """The margins round a label that other edges must keep out of, and had better keep out of."""
 _FROM_CROSSINGS = 11
+"""A label nearer than this to a crossing could belong to either edge."""
 
 Cell = tuple[int, int]
 
@@ -23,12 +25,16 @@ Cell = tuple[int, int]
 class Labels(NamedTuple):
     spots: dict[int, Rect]
     """By the edge's position in the figure."""
-    crowded: set[str]
-    """The neurons with a weight that found no spot."""
+    crowded: set[int]
+    """The columns in which a weight found no spot. Their other weights may have none either."""
 
 
 def place_labels(
-    figure: Figure, curves: Sequence[Curve], shapes: Mapping[str, Rect], texts: Iterable[Rect]
+    figure: Figure,
+    layering: Layering,
+    curves: Sequence[Curve],
+    shapes: Mapping[str, Rect],
+    texts: Iterable[Rect],
 ) -> Labels:
     """Greedy: the labels of the shortest edges go first, each to its best free spot."""
     spots, biases, loose = {}, {}, []
@@ -60,10 +66,12 @@ def place_labels(
         if spot := next(clear, None):
             spots[index] = spot
         else:
-            crowded.add(neuron.id)
+            crowded.add(layering.spans[neuron.id].start)
     taken = {cell for rect in (*shapes.values(), *texts, *spots.values()) for cell in _cells(rect)}
     for index in sorted(loose, key=lambda index: len(courses[index])):
         edge = figure.edges[index]
+        if (column := layering.spans[edge.head.node].start) in crowded:
+            continue
         track = [point for piece in points[index][-_SEGMENTS:] for point in piece]
         choices = _spots_on(edge, track, traffic)
         free = (spot for spot in choices if taken.isdisjoint(_cells(spot)))
@@ -71,7 +79,7 @@ def place_labels(
             spots[index] = spot
             taken.update(_cells(spot))
         else:
-            crowded.add(edge.head.node)
+            crowded.add(column)
     return Labels(spots, crowded)
 
 
@@ -99,7 +107,7 @@ def _clearest(spots: Iterable[Rect], traffic: Counter[Cell], own: set[Cell]) -> 
     crossings = [complex(*cell) * _CELL for cell in own if traffic[cell] > 1]
     nearness = {}
     for spot in spots:
-        is_apart = not any(map(spot.grown(_FROM_CROSSINGS).holds, crossings))
+        is_apart = all(spot.distance(crossing) > _FROM_CROSSINGS for crossing in crossings)
         if is_apart and not _others(spot.grown(_NEEDED), traffic, own):
             nearness[spot] = _others(spot.grown(_WANTED), traffic, own)
             if not nearness[spot]:

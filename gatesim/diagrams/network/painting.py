@@ -12,7 +12,7 @@ from gatesim.diagrams.figure import Edge, Figure
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.heights import block_heights
 from gatesim.diagrams.layout.layering import MANY_EDGES, Layering, layered
-from gatesim.diagrams.layout.ordering import dot_heights, ordered
+from gatesim.diagrams.layout.ordering import ordered
 from gatesim.diagrams.layout.pins import with_pins
 from gatesim.diagrams.layout.placing import placed
 from gatesim.diagrams.network.labels import Labels, place_labels
@@ -63,17 +63,16 @@ def network_groups(figure: Figure, theme: Theme) -> list[Group]:
 
 def _clear_draft(figure: Figure, theme: Theme) -> _Draft:
     layering = layered(figure)
-    figure, order = ordered(figure, layering, dot_heights(figure, layering), banded=True)
+    figure, order = ordered(figure, layering, banded=True)
     labelled = [edge.head.node for edge in figure.edges if edge.label]
     columns = {name: layering.spans[name].start for name in labelled}
     with_lanes = set(columns.values()) if len(labelled) > MANY_EDGES else set()
     while True:
         neurons = {name for name, column in columns.items() if column in with_lanes}
         draft = _draft(with_pins(figure, layering, order, neurons), layering, order, theme)
-        crowded = {columns[name] for name in draft.labels.crowded}
-        if crowded <= with_lanes:
+        if draft.labels.crowded <= with_lanes:
             return draft
-        with_lanes |= crowded
+        with_lanes |= draft.labels.crowded
 
 
 def _draft(figure: Figure, layering: Layering, order: Sequence[str], theme: Theme) -> _Draft:
@@ -86,7 +85,7 @@ def _draft(figure: Figure, layering: Layering, order: Sequence[str], theme: Them
     curves = routes(figure, layering, heights, places)
     arrows = [_arrow(*pair, places.shapes) for pair in zip(figure.edges, curves, strict=True)]
     texts = [m.rect for group in (*nodes, *frames) for m in group.marks if isinstance(m, Text)]
-    labels = place_labels(figure, [arrow.line for arrow in arrows], places.shapes, texts)
+    labels = place_labels(figure, layering, [arrow.line for arrow in arrows], places.shapes, texts)
     return _Draft(frames, nodes, arrows, labels)
 
 

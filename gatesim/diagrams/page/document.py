@@ -13,10 +13,12 @@ from gatesim.diagrams.render.lettering import printable
 from gatesim.diagrams.render.themes import THEMES, Theme
 from gatesim.diagrams.wording import Options, Wording
 from gatesim.model.circuit import Circuit
+from gatesim.model.memory import collector_paused
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
+@collector_paused()
 def page_text(
     circuit: Circuit, options: Options, theme: str | None, only: View | None = None
 ) -> str:

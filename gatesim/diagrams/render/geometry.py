@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from math import hypot
 from typing import NamedTuple
 
 Curve = list[complex]
 """Cubic Bézier segments end to end: a start, then three points a segment."""
+
+QUARTER_CIRCLE = 0.5523
+"""Handles of this length, in radii, make a Bézier segment nearest to a quarter circle."""
+_UNSEEN = 0.05  # Points. Files round lengths to a tenth.
+_MOST_STEPS = 30  # Only a curve that grazes an outline takes more than five.
 
 
 class Rect(NamedTuple):
@@ -33,11 +39,15 @@ class Rect(NamedTuple):
         radius = self.radius and self.radius + margin
         return Rect(self.centre, self.width + 2 * margin, self.height + 2 * margin, radius)
 
-    def holds(self, point: complex) -> bool:
+    def distance(self, point: complex) -> float:
+        """From the outline. It is negative inside."""
         offset = point - self.centre
-        beyond_x = max(0, abs(offset.real) - self.width / 2 + self.radius)
-        beyond_y = max(0, abs(offset.imag) - self.height / 2 + self.radius)
-        return abs(complex(beyond_x, beyond_y)) <= self.radius
+        x = abs(offset.real) - self.width / 2 + self.radius
+        y = abs(offset.imag) - self.height / 2 + self.radius
+        return (hypot(x, y) if x > 0 and y > 0 else max(x, y)) - self.radius
+
+    def holds(self, point: complex) -> bool:
+        return self.distance(point) <= 0
 
 
 def straight(start: complex, end: complex) -> Curve:
@@ -54,25 +64,27 @@ def segments(curve: Curve) -> list[tuple[complex, ...]]:
 
 def is_straight(segment: Sequence[complex]) -> bool:
     """Whether the line between the ends is nowhere visibly off the segment."""
-    chord = segment[-1] - segment[0]
-    return all(abs(((p - segment[0]) * chord.conjugate()).imag) <= abs(chord) / 20 for p in segment)
+    a, b, c, d = segment
+    turn, allowed = (d - a).conjugate(), _UNSEEN * abs(d - a)
+    return abs(((b - a) * turn).imag) <= allowed and abs(((c - a) * turn).imag) <= allowed
 
 
 def outside(curve: Curve, shape: Rect) -> Curve:
     """What is left of a curve that starts inside a shape, from where it first comes out."""
     while len(curve) > 4 and shape.holds(curve[3]):
         curve = curve[3:]
-    within, beyond = 0.0, 1.0
-    for _ in range(13):
-        middle = (within + beyond) / 2
-        if shape.holds(_point(curve, middle)):
-            within = middle
-        else:
-            beyond = middle
-    # De Casteljau's construction gives the control points of the part after `beyond`.
-    _, b, c, d = curve[:4]
-    bc, cd = b + (c - b) * beyond, c + (d - c) * beyond
-    return [_point(curve, beyond), bc + (cd - bc) * beyond, cd, *curve[3:]]
+    a, b, c, d = curve[:4]
+    # Each step is as long as the way to the outline, so one is enough from the middle of a circle.
+    t, distance, velocity = 0.0, shape.distance(a), 3 * (b - a)
+    for _ in range(_MOST_STEPS):
+        t = min(1, max(0, t - distance / max(abs(velocity), _UNSEEN)))
+        # De Casteljau's construction gives the point at t, and the control points after it.
+        ab, bc, cd = a + (b - a) * t, b + (c - b) * t, c + (d - c) * t
+        before, after = ab + (bc - ab) * t, bc + (cd - bc) * t
+        point, velocity = before + (after - before) * t, 3 * (after - before)
+        if abs(distance := shape.distance(point)) < _UNSEEN:
+            break
+    return [point, after, cd, *curve[3:]]
 
 
 def along(segment: Sequence[complex], step: float) -> Iterator[complex]:
@@ -85,15 +97,9 @@ def along(segment: Sequence[complex], step: float) -> Iterator[complex]:
         yield a + t * (first + t * (second + t * third))
 
 
-def _point(curve: Curve, t: float) -> complex:
-    a, b, c, d = curve[:4]
-    s = 1 - t
-    return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d)
-
-
 def outline(rect: Rect) -> Curve:
     """The closed curve round a rectangle and its rounded corners."""
-    handle = 0.5523 * rect.radius  # This makes a Bézier segment nearest to a quarter circle.
+    handle = QUARTER_CIRCLE * rect.radius
     inner = complex(rect.width / 2 - rect.radius, rect.height / 2 - rect.radius)
     curve: Curve = []
     for out, x, y in ((1, 1, 1), (1j, -1, 1), (-1, -1, -1), (-1j, 1, -1)):

@@ -1,6 +1,6 @@
 """Running Graphviz in a process of its own.
 
-Inside this one, a long layout would be deaf to Ctrl-C, and Fontconfig would print its warnings
+Inside this one, a large picture would be deaf to Ctrl-C, and Fontconfig would print its warnings
 and keep its settings for good.
 """
 
@@ -11,7 +11,7 @@ import sys
 from collections.abc import Mapping
 
 from gatesim.model.errors import CircuitError
-from gatesim.model.waiting import finish_program, run_program, start_program
+from gatesim.model.waiting import run_program
 
 _NO_LIBRARY = 77
 _BUNDLED = f"""
@@ -24,18 +24,6 @@ except ImportError as error:
 graph = AGraph(string=sys.stdin.buffer.read().decode())
 sys.stdout.buffer.write(graph.draw(prog=sys.argv[1], format=sys.argv[2]))
 """
-_waiting: dict[tuple[str, str], subprocess.Popen[bytes]] = {}
-
-
-def start_ahead(engine: str, format: str) -> None:
-    """Have a process ready for the next such job. Starting it takes longer than a small layout."""
-    if (engine, format) not in _waiting:
-        _waiting[engine, format] = start_program(_bundled(engine, format))
-
-
-def _bundled(engine: str, format: str) -> tuple[str, ...]:
-    # -P keeps the user's own .py files from standing in for modules.
-    return sys.executable, "-P", "-c", _BUNDLED, engine, format
 
 
 def run_graphviz(
@@ -46,21 +34,19 @@ def run_graphviz(
     def run(*command: str) -> subprocess.CompletedProcess[bytes]:
         return run_program(command, source.encode(), {**os.environ, **(environment or {})})
 
-    if (ready := _waiting.pop((engine, format), None)) and ready.poll() is None:
-        done = finish_program(ready, source.encode())
-    else:
-        done = run(*_bundled(engine, format))
+    # -P keeps the user's own .py files from standing in for modules.
+    done = run(sys.executable, "-P", "-c", _BUNDLED, engine, format)
     if done.returncode == _NO_LIBRARY:
         if not (dot := shutil.which("dot")):
             raise CircuitError(
                 f"Graphviz cannot be loaded: {_complaint(done)}",
-                fix="Install Graphviz (on Debian, `apt install graphviz`), or write a .dot file.",
+                fix="Install Graphviz (on Debian, `apt install graphviz`), or write an SVG file.",
             )
         done = run(dot, f"-K{engine}", f"-T{format}")
     if done.returncode or not done.stdout:
         raise CircuitError(
             f"Graphviz failed: {_complaint(done)}",
-            fix="Draw a part with --cone, or write a .dot file.",
+            fix="Draw a part with --cone, or write an SVG file.",
         )
     return done.stdout
 

@@ -9,7 +9,7 @@ from gatesim.diagrams.figure import End, Figure
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.heights import block_heights
 from gatesim.diagrams.layout.layering import Layering, layered, links
-from gatesim.diagrams.layout.ordering import dot_heights, ordered
+from gatesim.diagrams.layout.ordering import ordered
 from gatesim.diagrams.layout.pins import with_pins
 from gatesim.diagrams.schematic.channels import Run, crossings, tracks
 
@@ -50,7 +50,6 @@ def best_plan(figure: Figure) -> Plan:
     """A small circuit is laid out several ways, with its gates in early or late columns."""
     gates = {name for name, node in figure.nodes.items() if node.kind == "gate"}
     layerings = [layered(figure, figure.terms)]
-    start = dot_heights(figure, layerings[0])
     tries = min(_MOST_TRIES, max(1, _EFFORT // max(1, len(figure.edges))))
     if tries > 1 and not figure.terms:
         layerings.append(layered(figure, gates))
@@ -58,7 +57,7 @@ def best_plan(figure: Figure) -> Plan:
     # Formulas read best one under another, in the order of their outputs.
     bandings = [True] if figure.terms else [False, True]
     for seed, banded, layering in islice(product(range(tries), bandings, layerings), tries):
-        turned, order = ordered(figure, layering, start, banded, seed)
+        turned, order = ordered(figure, layering, banded, seed)
         plans.append(_plan(with_pins(turned, layering, order, gates), layering, order))
     return min(plans, key=Plan.cost) if tries > 1 else plans[0]
 

@@ -9,7 +9,14 @@ from itertools import pairwise
 
 from gatesim.diagrams.figure import Node
 from gatesim.diagrams.layout import sizes
-from gatesim.diagrams.render.geometry import Curve, Rect, outline, polyline, straight
+from gatesim.diagrams.render.geometry import (
+    QUARTER_CIRCLE,
+    Curve,
+    Rect,
+    outline,
+    polyline,
+    straight,
+)
 from gatesim.diagrams.render.marks import Mark, Path, Shape, Text
 from gatesim.diagrams.render.themes import Stroke, Theme
 
@@ -21,7 +28,6 @@ _TALLEST, _WINGED = 92, 50
 _HOLLOW = 7.0
 """How far an OR's back curves in."""
 _XOR_GAP = 5.0
-_QUARTER = 0.5523
 
 
 def gate_marks(
@@ -66,8 +72,8 @@ def _body(node: Node, body: Rect) -> Curve:
     if node.symbol == "and":
         reach = min(half, 0.6 * body.width)
         upper, lower = tip - reach - half * 1j, tip - reach + half * 1j
-        front = [upper + _QUARTER * reach, tip - _QUARTER * half * 1j, tip]
-        front += [tip + _QUARTER * half * 1j, lower + _QUARTER * reach, lower]
+        front = [upper + QUARTER_CIRCLE * reach, tip - QUARTER_CIRCLE * half * 1j, tip]
+        front += [tip + QUARTER_CIRCLE * half * 1j, lower + QUARTER_CIRCLE * reach, lower]
         return straight(top_left, upper) + front + polyline([lower, bottom_left, top_left])[1:]
     if node.symbol == "threshold":
         return outline(body._replace(radius=1))
