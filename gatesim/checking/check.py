@@ -18,7 +18,7 @@ from gatesim.checking.ports import match_ports
 from gatesim.checking.references import formula_reference, is_formula
 from gatesim.checking.replay import Counterexample, replay
 from gatesim.checking.search import deadline_after, is_boolean, settle
-from gatesim.data.sources import is_table
+from gatesim.data.spec import SpecLike, load_spec
 from gatesim.engine.conditions.formulas import Condition, parse_condition
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
@@ -64,7 +64,7 @@ class CheckResult:
 
 def check(
     circuit: CircuitLike,
-    against: CircuitLike | None = None,
+    against: SpecLike | None = None,
     *,
     prove: str | Sequence[str] = (),
     assume: str | Sequence[str] = (),
@@ -128,20 +128,16 @@ def _own_claims(circuit: Circuit) -> Claims:
 
 def _reference(
     circuit: Circuit,
-    against: CircuitLike,
+    against: SpecLike,
     inputs: str | int | Sequence[str | int],
     target: str | int | Sequence[str | int],
     by_position: bool,
 ) -> Circuit:
     if is_formula(against):
         against = formula_reference(str(against), circuit, by_position)
-    elif not isinstance(against, Circuit) and (inputs or target or is_table(against)):
-        from gatesim.data.spec import load_spec
-
-        against = load_spec(
-            against, inputs=inputs, targets=target, like=circuit, by_position=by_position
-        )
-    reference = as_circuit(against)
+    reference = load_spec(
+        against, inputs=inputs, targets=target, like=circuit, by_position=by_position
+    )
     _refuse_real_inputs(reference, "reference")
     if not reference.outputs:
         raise CircuitError("there is nothing to check: the reference has no outputs")

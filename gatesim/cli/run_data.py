@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from gatesim.cli.output import emit, progress_bar
-from gatesim.data.dataset import read_inputs
+from gatesim.data.dataset import complete_rows, note_left_out, read_inputs, refuse_gaps
 from gatesim.data.header import Header
-from gatesim.data.sheet import stream_sheets
+from gatesim.data.sheets.reading import stream_sheets
 from gatesim.engine.numeric.columns import spelled_columns
 from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.engine.predict import predict
@@ -30,16 +30,19 @@ Rows = tuple[int, Mapping[str, Decimals | Array]]
 """A number of rows, and each input's values on them."""
 
 _NOT_JSON = re.compile(r"\n(?:\+|-?\.|-?0\d)|\.\D")
-_BLOCK_BYTES = 2**20
-_BYTES_PER_NEURON, _BYTES_PER_INPUT = 200, 4096
+_BLOCK_BYTES = 2**17  # The cells of so much text stay in the cache.
+_MOST_BLOCK_BYTES = 2**23
+_BYTES_PER_NEURON, _BYTES_PER_INPUT = 200, 2**15
 """Each block costs some time for each neuron and column, so larger circuits get larger blocks."""
 
 
-def run_data(circuit: Circuit, path: str, format_: str, output: str | None) -> None:
+def run_data(
+    circuit: Circuit, path: str, drop_missing: bool, format_: str, output: str | None
+) -> None:
     inputs = circuit.inputs
     shown = output not in (None, "-") or not sys.stdout.isatty()
     with _opened(path) as stream, progress_bar("Running", shown) as progress:
-        blocks = _read(circuit, stream, path, progress)
+        blocks = _read(circuit, stream, path, progress, drop_missing)
         signals = [*inputs, *circuit.output_signals.values()]
         deciding = [signal for classifier in circuit.classifiers for signal in classifier.signals]
         results = [*circuit.outputs, *(classifier.column for classifier in circuit.classifiers)]
@@ -58,7 +61,7 @@ def read_rows(circuit: Circuit, path: str) -> Array:
     with _opened(path) as stream:
         blocks = [
             np.array([values[name] for name in circuit.inputs]).reshape(-1, rows).T
-            for rows, values in _read(circuit, stream, path, unreported)
+            for rows, values in _read(circuit, stream, path, unreported, None)
         ]
     return np.vstack([np.empty((0, len(circuit.inputs)), np.int8), *blocks])
 
@@ -67,16 +70,28 @@ def _opened(path: str) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdin.buffer) if path == "-" else open_file(path)
 
 
-def _read(circuit: Circuit, stream: BinaryIO, path: str, progress: Progress) -> Iterator[Rows]:
+def _read(
+    circuit: Circuit, stream: BinaryIO, path: str, progress: Progress, drop_missing: bool | None
+) -> Iterator[Rows]:
+    """`drop_missing` is None for a command that has no such option to suggest."""
     name, size = ("<stdin>", 0) if path == "-" else (path, os.fstat(stream.fileno()).st_size)
     block = _BYTES_PER_NEURON * len(circuit.graph) + _BYTES_PER_INPUT * len(circuit.inputs)
-    block = min(block, 2**24)
-    columns = None
-    for sheet in stream_sheets(stream, name, circuit.inputs, max(block, _BLOCK_BYTES)):
-        columns = columns or Header(sheet, circuit).inputs_of(circuit)
-        yield len(sheet), read_inputs([replace(c, sheet=sheet) for c in columns], circuit)
+    block = min(max(block, _BLOCK_BYTES), _MOST_BLOCK_BYTES)
+    inputs, rows, kept = None, 0, 0
+    for sheet in stream_sheets(stream, name, circuit.inputs, block):
+        inputs = inputs or Header(sheet, circuit).inputs_of(circuit)
+        columns = [replace(column, sheet=sheet) for column in inputs]
+        if drop_missing:
+            columns = complete_rows(columns)
+        elif drop_missing is not None:
+            refuse_gaps(columns)
+        count = len(columns[0].sheet if columns else sheet)
+        rows, kept = rows + len(sheet), kept + count
+        if count:
+            yield count, read_inputs(columns, circuit)
         if size:
             progress(stream.tell(), size)
+    note_left_out(name, rows, kept)
 
 
 def _packed(circuit: Circuit, blocks: Iterable[Rows], again: Sequence[int]) -> Iterator[Packed]:

@@ -13,19 +13,19 @@ from typing import overload
 
 import numpy as np
 
-from gatesim.data.cells import (
-    DRESSED,
+from gatesim.data.sheets.cells import (
     GROUPED,
     MISSING,
     NUMERIC,
     TRUTHS,
+    WITH_UNIT,
     bus_marks,
     folded,
     has_decimal_comma,
     is_value,
     mark_of,
 )
-from gatesim.data.sheet import Sheet, has_short_numbers
+from gatesim.data.sheets.sheet import Sheet, has_short_numbers
 from gatesim.data.spreadsheet import unprotect
 from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.model.errors import CircuitError, Note, Place, listing
@@ -72,6 +72,8 @@ class Column:
         shown = cell[:40] if cell.isprintable() else ascii(cell[:40])[1:-1]
         cause = f"`{shown}` is not {expected}" if cell else "the cell is empty"
         fix = fix if cell else "Fill it in, or delete the row."
+        if cell in ("…", "...", ".."):
+            fix = "The table was shortened when it was printed. Save all of it, as CSV."
         return CircuitError(f"{self.title}: {cause}", self.place(row), fix)
 
     @cached_property
@@ -83,16 +85,21 @@ class Column:
         if floats is None:
             marks = {cell: mark_of(cell) for cell in set(self.cells)}
             return "".join(map(marks.__getitem__, self.cells))
-        floats, codes = np.ascontiguousarray(floats), np.full(len(floats), b"!")
-        for level, mark in ((0, b"0"), (1, b"1"), (-1, b"n")):
-            codes[floats == level] = mark
+        # Arithmetic on the characters' codes is several times quicker than choosing among them.
+        codes = np.full(len(floats), ord("!"), np.uint8)
+        for level, mark in ((0, "0"), (1, "1"), (-1, "n")):
+            codes += (floats == level) * np.uint8(ord(mark) - ord("!"))
         return codes.tobytes().decode()
 
     @cached_property
     def is_bits(self) -> bool:
         """Whether each cell is a bit, a don't-care or missing, and some are bits."""
         floats = self.sheet.numbers(self.position)
-        if not self.bits and floats is not None and not {*floats[_FIRST_ROWS]} <= {-1, 0, 1}:
+        if (
+            not self.bits
+            and floats is not None
+            and not {*floats[_FIRST_ROWS].tolist()} <= {-1, 0, 1}
+        ):
             return False
         return "!" not in self.marks and bool(self.marks.strip("?"))
 
@@ -113,17 +120,18 @@ class Column:
         return [row for row, cell in enumerate(self.cells) if cell in missing] if missing else []
 
     def checked_marks(self, allowed: str = ANY_BIT) -> str:
-        if strange := re.search(f"[^{allowed}]", self.marks):
-            if not self.bits:
-                raise self.error(strange.start(), _WHAT_IS_ALLOWED[allowed], self._way_round())
-            expected = f"a whole number from 0 to 2^{self.bits} - 1"
-            raise self.error(strange.start(), expected, "Write it as 5, 0b0101 or 0x5.")
-        return self.marks
+        if not (strange := self.marks.encode().translate(None, allowed.encode())):
+            return self.marks
+        row = self.marks.index(chr(strange[0]))
+        if not self.bits:
+            raise self.error(row, _WHAT_IS_ALLOWED[allowed], self._likely_fix())
+        expected = f"a whole number from 0 to 2^{self.bits} - 1"
+        raise self.error(row, expected, "Write it as 5, 0b0101 or 0x5.")
 
-    def _way_round(self) -> str | None:
+    def _likely_fix(self) -> str | None:
         """For a column that is not all bits, unless a slip of the finger is the likelier cause."""
         layout = self.sheet.layout
-        if layout.header and not any(map(is_value, layout.sample[0].filled)):
+        if layout.header and layout.header.line and not any(map(is_value, layout.sample[0].filled)):
             return f"If line {layout.header.line} is a title, put `#` before it."
         if self.marks.count("!") > 1:
             return "To leave a column out, choose the others with --inputs and --target."
@@ -158,13 +166,10 @@ def read_numbers(columns: Sequence[Column]) -> list[Decimals]:
 
 def _check_commas(columns: Sequence[Column]) -> None:
     """Refuse what could be either a decimal mark or a thousands separator."""
-    if not columns:
+    commas = {cell for column in columns for cell in set(column.cells) if "," in cell}
+    if not commas:
         return
-    sheet = columns[0].sheet
-    commas = (cell for column in columns for cell in column.cells if "," in cell)
-    if not any("," in line for line in sheet.lines):
-        return
-    is_decimal = any(map(has_decimal_comma, commas))
+    sheet, is_decimal = columns[0].sheet, any(map(has_decimal_comma, commas))
     # Spreadsheets separate by semicolons only where the comma is the decimal mark.
     is_decimal |= sheet.layout.separator == ";" and not any("." in line for line in sheet.lines)
     doubtful = "." if is_decimal else ","
@@ -210,7 +215,7 @@ def _unusual_numbers(column: Column) -> Decimals:
                 message = f"{column.title}: {problem.message}"
                 raise CircuitError(message, column.place(row), problem.fix) from None
             plain = "Save the numbers without thousands separators, units or brackets."
-            fix = plain if DRESSED.match(cell) else problem.fix
+            fix = plain if WITH_UNIT.match(cell) else problem.fix
             raise column.error(row, "a number", fix) from None
         floats[cell], texts[cell] = as_float(number), format_number(number)
     nearest: Array = np.array([floats[cell] for cell in cells])

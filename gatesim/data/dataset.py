@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from gatesim.data.cells import as_bits
 from gatesim.data.columns import Column, read_numbers
 from gatesim.data.header import Header, renamed
 from gatesim.data.roles import Chosen, Roles, choose_columns, one_hot_group
-from gatesim.data.sheet import read_sheet
+from gatesim.data.sheets.cells import as_bits
+from gatesim.data.sheets.reading import read_sheet
+from gatesim.data.sources import TableLike
 from gatesim.engine.numeric.signals import Array, Decimals
-from gatesim.formats.files import FilePath
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, counted, listing
 from gatesim.model.memory import collector_paused
@@ -47,29 +47,22 @@ class Dataset:
         """Rows × inputs, as floats."""
         columns = self.roles.inputs
         for column in columns:
-            _refuse_gaps(column)
+            refuse_gaps([column])
             if column.is_words:
-                fix = "Only a target can hold words. Choose the other columns with --inputs."
-                raise column.error(
-                    column.marks.index("!") if "!" in column.marks else 0, "a number", fix
-                )
-        if not any(c.bits or (self.circuit and self.circuit.levels(c.name)) for c in columns):
-            matrix = columns[0].sheet.matrix([column.position for column in columns])
-            if matrix is not None:
-                return matrix
+                fix = "Inputs must be numbers. Write it as one, or choose the others with --inputs."
+                raise column.error(max(0, column.marks.find("!")), "a number", fix)
         floats = [c.floats if isinstance(c, Decimals) else c for c in self.exact.values()]
         for column, values in zip(columns, floats, strict=True):
             for row in np.flatnonzero(np.isinf(values))[:1]:
                 message = f"`{column.name}` is too large to learn from"
                 raise CircuitError(message, column.place(row), "Scale it down.")
-        return np.stack(floats, axis=1, dtype=float)
+        return np.array(floats, float).T
 
     @cached_property
     def targets(self) -> dict[str, Array]:
         """Each target's words, or its numbers as floats."""
         columns = self.roles.outputs
-        for column in columns:
-            _refuse_gaps(column)
+        refuse_gaps(columns)
         if self.roles.one_hot:
             names, highs = [c.name for c in columns], [c.marks.encode() for c in columns]
             chosen = np.argmax([np.frombuffer(marks, "S1") == b"1" for marks in highs], axis=0)
@@ -88,7 +81,7 @@ class Dataset:
 
 
 def read_dataset(
-    path: FilePath,
+    source: TableLike,
     *,
     inputs: Chosen = (),
     targets: Chosen = (),
@@ -101,14 +94,16 @@ def read_dataset(
         raise CircuitError(f"{circuit.name} has no inputs to give data to")
     wanted = like.inputs if like and like.header.is_named else circuit.inputs if circuit else ()
     with collector_paused():
-        header = Header(read_sheet(path, wanted), circuit)
+        header = Header(read_sheet(source, wanted), circuit)
         if like:
             roles = _columns_like(header, like)
         else:
             roles = choose_columns(header, "train", inputs, targets, circuit)
         if circuit:
             roles = roles._replace(inputs=_for_ports(header, roles.inputs, circuit))
-        return Dataset(header, _without_gaps(roles) if drop_missing else roles, circuit)
+        if drop_missing:
+            roles = _without_gaps(roles)
+        return Dataset(header, roles, circuit)
 
 
 def read_inputs(columns: Sequence[Column], circuit: Circuit | None) -> dict[str, Decimals | Array]:
@@ -118,12 +113,20 @@ def read_inputs(columns: Sequence[Column], circuit: Circuit | None) -> dict[str,
     values: dict[str, Decimals | Array] = {}
     for column in columns:
         if circuit and (levels := circuit.levels(column.name)):
-            marks = column.checked_marks("01f" if column.bits or levels == (0, 1) else "n1f")
-            high = np.frombuffer(as_bits(marks).encode(), np.int8) & 1
-            values[column.name] = high if levels == (0, 1) else 2 * high - 1
+            values[column.name] = _levels(column, levels[0])
         else:
             values[column.name] = numbers[column]
     return values
+
+
+def _levels(column: Column, low: int) -> Array:
+    """1 or `low` for each row."""
+    numbers = None if column.bits else column.sheet.numbers(column.position)
+    if numbers is not None and ((numbers == 1) | (numbers == low)).all():
+        return numbers.astype(np.int8)
+    marks = column.checked_marks("01f" if column.bits or low == 0 else "n1f")
+    high = np.frombuffer(as_bits(marks).encode(), np.int8) & 1
+    return high if low == 0 else 2 * high - 1
 
 
 def _for_ports(header: Header, columns: list[Column], circuit: Circuit) -> list[Column]:
@@ -166,26 +169,32 @@ def _columns_like(header: Header, like: Dataset) -> Roles:
     return Roles(columns[:count], columns[count:], like.roles.one_hot)
 
 
-def _refuse_gaps(column: Column) -> None:
-    if rows := column.missing_rows():
-        problem = column.error(rows[0], "a class" if column.is_words else "a number").problems[0]
-        fix = "Fill it in, or leave out such rows with --drop-missing."
-        raise CircuitError.of([problem._replace(fix=fix)])
+def refuse_gaps(columns: Sequence[Column]) -> None:
+    for column in columns:
+        if rows := column.missing_rows():
+            error = column.error(rows[0], "a class" if column.is_words else "a number")
+            fix = "Fill it in, or leave out such rows with --drop-missing."
+            raise CircuitError.of([error.problems[0]._replace(fix=fix)])
+
+
+def complete_rows(columns: Sequence[Column]) -> list[Column]:
+    """The columns without the rows on which any of them has a missing value."""
+    if not (rows := {row for column in columns for row in column.missing_rows()}):
+        return list(columns)
+    kept = columns[0].sheet.without(rows)
+    return [replace(column, sheet=kept) for column in columns]
+
+
+def note_left_out(name: str, rows: int, kept: int) -> None:
+    if not kept:
+        raise CircuitError(f"every row of {name} has a missing value")
+    if kept < rows:
+        message = f"{rows - kept:,} of the {rows:,} rows of {name} left out for missing values"
+        warnings.warn(Note(message), stacklevel=4)
 
 
 def _without_gaps(roles: Roles) -> Roles:
-    sheet = roles.inputs[0].sheet
-    rows = {row for column in (*roles.inputs, *roles.outputs) for row in column.missing_rows()}
-    if not rows:
-        return roles
-    if len(rows) == len(sheet):
-        raise CircuitError(f"every row of {sheet.name} has a missing value")
-    message = (
-        f"{len(rows):,} of the {len(sheet):,} rows of {sheet.name} left out for missing values"
-    )
-    warnings.warn(Note(message), stacklevel=3)
-    kept = sheet.without(rows)
-    inputs, outputs = (
-        [replace(c, sheet=kept) for c in side] for side in (roles.inputs, roles.outputs)
-    )
-    return Roles(inputs, outputs, roles.one_hot)
+    sheet, count = roles.inputs[0].sheet, len(roles.inputs)
+    columns = complete_rows([*roles.inputs, *roles.outputs])
+    note_left_out(sheet.name, len(sheet), len(columns[0].sheet))
+    return Roles(columns[:count], columns[count:], roles.one_hot)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from gatesim.data.cells import folded
 from gatesim.data.columns import Column
-from gatesim.data.layout import is_row
-from gatesim.data.sheet import Sheet
+from gatesim.data.sheets.cells import folded
+from gatesim.data.sheets.layout import is_row
+from gatesim.data.sheets.sheet import Sheet
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing, suggestion

@@ -1,4 +1,4 @@
-"""Rows of inputs with their targets, from a CSV file, a circuit's truth table, or arrays."""
+"""Rows of inputs with their targets, from a table, a circuit's truth table, or arrays."""
 
 from __future__ import annotations
 
@@ -12,19 +12,18 @@ from numpy.typing import ArrayLike
 
 from gatesim.data.dataset import Dataset, read_dataset
 from gatesim.data.roles import Chosen, words_of
-from gatesim.data.sources import is_table
+from gatesim.data.sources import DataFrame, TableLike, is_table
 from gatesim.data.truth_tables import table_circuit
 from gatesim.engine.numeric.columns import class_columns, evaluate_columns
 from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.engine.rows import bit_matrix
-from gatesim.formats.files import FilePath
 from gatesim.formats.registry import load
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, listing, suggestion
 from gatesim.model.neuron import LAYER_ACTIVATIONS
 from gatesim.model.numbers import as_float, exact
 
-Data = FilePath | Circuit | tuple[ArrayLike, ArrayLike]
+Data = TableLike | Circuit | tuple[ArrayLike, ArrayLike]
 
 _TABLE_INPUTS = 20
 _LARGEST = 1e150  # Its square is still a float.
@@ -73,7 +72,7 @@ def read_rows(
     """The rows, with the inputs of `circuit` if given. A test set is read `like` the first."""
     if isinstance(data, str | os.PathLike) and not is_table(data, bare=True):
         data = load(data)
-    if isinstance(data, str | os.PathLike):
+    if isinstance(data, str | os.PathLike | DataFrame):
         first = like.origin if like and isinstance(like.origin, Dataset) else None
         dataset = read_dataset(
             data,
@@ -83,17 +82,21 @@ def read_rows(
             circuit=circuit,
             like=first,
         )
-        rows = _from_file(dataset, circuit)
+        rows = _from_dataset(dataset, circuit)
     elif inputs and not like:
-        raise CircuitError("--inputs chooses columns of a file, and the data are not a file")
+        raise CircuitError("--inputs chooses columns of a table, and the data are not one")
     elif isinstance(data, Circuit):
-        rows = _from_table(
+        rows = _from_circuit(
             data, words_of(list(like.targets) if like else targets), circuit, not like
         )
     elif not (isinstance(data, tuple | list) and len(data) == 2):
-        raise CircuitError("data are a CSV file, a circuit, or a pair of arrays (X, y)")
+        fix = "With one array, give its inputs and its targets apart: `rows[:, :-1], rows[:, -1]`."
+        raise CircuitError(
+            "data are a file, a data frame, a circuit, or a pair of arrays (X, y)",
+            fix="Pass its `.circuit`." if hasattr(data, "circuit") else fix,
+        )
     elif targets:
-        raise CircuitError("`target` chooses columns of a file; with arrays, the targets are y")
+        raise CircuitError("`target` chooses columns of a table; with arrays, the targets are y")
     else:
         rows = _from_arrays(data[0], data[1], circuit)
     if not len(rows.floats) or not rows.inputs or not rows.targets:
@@ -117,17 +120,17 @@ def _check_magnitudes(rows: LabelledRows) -> None:
         )
 
 
-def _from_file(dataset: Dataset, circuit: Circuit | None) -> LabelledRows:
+def _from_dataset(dataset: Dataset, circuit: Circuit | None) -> LabelledRows:
     targets = listing(column.name for column in dataset.roles.outputs)
     taken = f"{targets}{' as one class,' * dataset.roles.one_hot} from {listing(dataset.inputs)}"
     if dataset.has_free_cells:
         table = table_circuit(dataset.header, dataset.roles)
-        return replace(_from_table(table, (), circuit, True), columns_taken=taken)
+        return replace(_from_circuit(table, (), circuit, True), columns_taken=taken)
     name = dataset.header.sheet.name
     return LabelledRows(name, dataset.inputs, dataset.features, dataset.targets, dataset, taken)
 
 
-def _from_table(
+def _from_circuit(
     table: Circuit, chosen: Sequence[str], circuit: Circuit | None, strictly: bool
 ) -> LabelledRows:
     """`table`'s truth table, at the levels of `circuit`'s inputs where they have any."""
@@ -192,6 +195,10 @@ def _matched_inputs(source: str, names: Sequence[str], circuit: Circuit | None) 
 
 def _from_arrays(features: Any, labels: Any, circuit: Circuit | None) -> LabelledRows:
     """A data frame's column names are kept."""
+    if isinstance(labels, str):
+        raise CircuitError(
+            "y is a name, and not a target for each row", fix=f"Give `target={labels!r}`."
+        )
     try:
         given, wanted = np.asarray(features), np.asarray(labels)
     except ValueError:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gatesim.engine.boolean.decision_diagram import decision_diagram
 from gatesim.engine.boolean.program import AND, HIGH, LOW, XOR, inverse, is_inverted, variable_of
+from gatesim.engine.numeric.signals import Array
 from gatesim.model.gates import cube_neuron
 from gatesim.model.neuron import Neuron
 
@@ -13,44 +14,45 @@ _SPARSEST = 16
 """The most rows of a whole table to lay out for each row that was given."""
 
 
-def whole_tables(cubes: Sequence[str], outputs: Mapping[str, str]) -> dict[str, bytes] | None:
-    """Each output's `0`, `1` or `-` on every row in order; None if the cubes are too few for that.
+def whole_tables(inputs: Sequence[str], outputs: Mapping[str, str]) -> dict[str, bytes] | None:
+    """Each output's `0`, `1` or `-` on every row in order, from columns with a mark for each line.
 
-    `outputs` have a mark for each cube, and no two of them conflict.
+    None if two lines contradict each other, or if the whole table would be far longer.
     """
-    size, most = 1 << len(cubes[0]), _SPARSEST * len(cubes)
-    if size > most or sum(1 << cube.count("-") for cube in cubes) > most:
-        return None
-    rows, origins = [], []
-    for origin, cube in enumerate(cubes):
-        covered = _rows_of(cube) if "-" in cube else [int(cube or "0", 2)]
-        rows += covered
-        origins += [origin] * len(covered)
-    if rows == origins and len(rows) == size:
-        return {name: marks.encode() for name, marks in outputs.items()}
+    lines = np.arange(len(next(iter(outputs.values()))))
+    rows, size, most = np.zeros_like(lines), 1 << len(inputs), _SPARSEST * len(lines)
+    is_expanded = False
+
+    def marks_of(column: str) -> Array:
+        marks = np.frombuffer(column.encode(), np.uint8)
+        return marks[lines] if is_expanded else marks
+
+    for column in inputs:
+        if max(size, len(rows)) > most:
+            return None
+        marks = marks_of(column)
+        rows += rows + (marks == ord("1"))
+        if "-" in column:  # Such a line stands for two rows.
+            free, is_expanded = marks == ord("-"), True
+            rows, lines = np.append(rows, rows[free] + 1), np.append(lines, lines[free])
     tables = {}
-    for name, marks in outputs.items():
-        table = ["-"] * size
-        for row, origin in zip(rows, origins, strict=True):
-            if marks[origin] != "-":
-                table[row] = marks[origin]
-        tables[name] = "".join(table).encode()
+    for name, column in outputs.items():
+        table, marks = np.full(size, ord("-"), np.uint8), marks_of(column)
+        stated = marks != ord("-") if "-" in column else ...
+        table[rows[stated]] = marks[stated]
+        if (table[rows[stated]] != marks[stated]).any():
+            return None
+        tables[name] = table.tobytes()
     return tables
-
-
-def _rows_of(cube: str) -> list[int]:
-    rows = [int(cube.replace("-", "0"), 2)]
-    for place, mark in enumerate(reversed(cube)):
-        if mark == "-":
-            rows += [row | 1 << place for row in rows]
-    return rows
 
 
 def diagram_neurons(
     inputs: Sequence[str], tables: Mapping[str, bytes], mark: bytes, new_name: Callable[[], str]
 ) -> list[Neuron]:
     """Neurons of a decision diagram, ending in one for each table: high where it has the mark."""
-    diagram = decision_diagram(np.array([np.frombuffer(t, "S1") == mark for t in tables.values()]))
+    diagram = decision_diagram(
+        np.array([np.frombuffer(t, np.uint8) == ord(mark) for t in tables.values()])
+    )
     assert diagram is not None
     signals, neurons = ["", *inputs], []
 

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gatesim.data.cells import as_bits, is_value
 from gatesim.data.columns import Column
 from gatesim.data.header import Header, renamed
+from gatesim.data.sheets.cells import as_bits, is_value
 from gatesim.engine.numeric.signals import Array
 from gatesim.formats.netlists.readers.covers import first_conflict
 from gatesim.model.circuit import Circuit
@@ -291,7 +291,7 @@ def _high_rows(column: Column) -> Array | None:
     """1 where a column of bits is high; None if a cell is free or missing."""
     if "-" in column.marks or "?" in column.marks:
         return None
-    return np.asarray(np.frombuffer(column.marks.encode(), "S1") == b"1", np.int64)
+    return np.asarray(np.frombuffer(column.marks.encode(), np.uint8) == ord("1"), np.int32)
 
 
 def _are_bits(columns: Sequence[Column]) -> bool:

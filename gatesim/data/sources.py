@@ -1,8 +1,9 @@
-"""Whether a path names a table or a circuit."""
+"""Whether something that a user gives is a table or a circuit."""
 
 import os
 import re
 from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
 from gatesim.formats.files import FilePath, read_file
 from gatesim.formats.registry import READERS
@@ -11,11 +12,26 @@ from gatesim.formats.text import decode
 _JSON_TABLE = re.compile(r'\s*\{.*?"rows"\s*:\s*\[\s*[\[\]]', re.DOTALL)
 
 
-def is_table(source: FilePath, bare: bool = False) -> bool:
+@runtime_checkable
+class DataFrame(Protocol):
+    """Of pandas or polars, neither of which is imported just to be recognised."""
+
+    @property
+    def columns(self) -> Any: ...
+    @property
+    def dtypes(self) -> Any: ...
+
+
+TableLike = FilePath | DataFrame
+
+
+def is_table(source: object, bare: bool = False) -> bool:
     """Any extension that names no circuit format is a table's, and JSON may be either.
 
     `bare` is the answer for a file that has no extension.
     """
+    if not isinstance(source, str | os.PathLike):
+        return isinstance(source, DataFrame)
     suffix = Path(source).suffix.lower()
     if suffix == ".json":
         return bool(_JSON_TABLE.match(decode(read_file(source), os.fspath(source))))

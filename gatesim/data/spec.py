@@ -1,16 +1,18 @@
 """A specification: any circuit, or a truth table."""
 
-import os
 from collections.abc import Sequence
 
-from gatesim.data.sources import is_table
+from gatesim.data.sources import DataFrame, is_table
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
 
+SpecLike = CircuitLike | DataFrame
+"""A circuit or a truth table, in any form."""
+
 
 def load_spec(
-    source: CircuitLike,
+    source: SpecLike,
     *,
     inputs: str | int | Sequence[str | int] = (),
     targets: str | int | Sequence[str | int] = (),
@@ -22,7 +24,7 @@ def load_spec(
     `inputs` and `targets` choose a table's columns, and `like` is the circuit to be checked against
     it, perhaps `by_position`.
     """
-    if isinstance(source, str | os.PathLike) and is_table(source):
+    if isinstance(source, DataFrame) or (not isinstance(source, Circuit) and is_table(source)):
         from gatesim.data.truth_tables import read_truth_table  # It is slow to import.
 
         return read_truth_table(source, inputs, targets, like, by_position)

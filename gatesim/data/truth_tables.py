@@ -1,16 +1,16 @@
 """A truth table as a circuit, whose unstated rows are free."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
-from gatesim.data.cells import as_bits
 from gatesim.data.columns import Column
 from gatesim.data.header import Header
 from gatesim.data.long_tables import diagram_neurons, whole_tables
 from gatesim.data.roles import Chosen, Job, Roles, by_row, choose_columns
-from gatesim.data.sheet import read_sheet
-from gatesim.formats.files import FilePath
+from gatesim.data.sheets.cells import as_bits
+from gatesim.data.sheets.reading import read_sheet
+from gatesim.data.sources import TableLike
 from gatesim.formats.naming import Names
 from gatesim.formats.netlists.readers.covers import Literal, cover_neurons, first_conflict
 from gatesim.model.building.builder import Builder
@@ -20,12 +20,12 @@ from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import simplest
 
-_FEW_ROWS = 64
+_FEW_ROWS = 64  # Up to here, a neuron for each row is small enough, and reads like the table.
 _LEVEL = {"0": "low", "1": "high"}
 
 
 def read_truth_table(
-    source: FilePath, inputs: Chosen, targets: Chosen, like: Circuit | None, by_position: bool
+    source: TableLike, inputs: Chosen, targets: Chosen, like: Circuit | None, by_position: bool
 ) -> Circuit:
     with collector_paused():
         sheet = read_sheet(source, like.inputs if like else (), of_bits=True)
@@ -37,9 +37,7 @@ def read_truth_table(
 
 def table_circuit(header: Header, roles: Roles) -> Circuit:
     """The circuit that has these columns as its truth table."""
-    rows = _Rows(header, roles)
-    rows.check_consistent()
-    return rows.circuit(Path(header.sheet.name).stem)
+    return _Rows(header, roles).circuit(Path(header.sheet.name).stem)
 
 
 class _Rows:
@@ -50,13 +48,18 @@ class _Rows:
         self.inputs = {column.name: _bits(column) for column in roles.inputs}
         self.outputs = {column.name: _bits(column) for column in roles.outputs}
         self.bipolar = {c.name for c in (*roles.inputs, *roles.outputs) if "n" in c.marks}
-        self.cubes = by_row(list(self.inputs.values())) or [""] * len(header.sheet)
-
-    def check_consistent(self) -> None:
-        cubes, given = self.cubes, {column.name: column for column in self.roles.inputs}
-        for column in self.roles.outputs:
+        given = {column.name: column for column in roles.inputs}
+        for column in roles.outputs:
             if column.name in given and self.inputs[column.name] != self.outputs[column.name]:
-                raise self.header.twice(given[column.name], column)
+                raise header.twice(given[column.name], column)
+
+    @cached_property
+    def cubes(self) -> list[str]:
+        """The inputs of each row."""
+        return by_row(list(self.inputs.values())) or [""] * len(self.header.sheet)
+
+    def _check_consistent(self) -> None:
+        cubes = self.cubes
         if not any("-" in bits for bits in self.inputs.values()) and len(set(cubes)) == len(cubes):
             return
         if found := first_conflict(cubes, by_row(list(self.outputs.values()))):
@@ -73,11 +76,13 @@ class _Rows:
             raise CircuitError.of([problem])
 
     def circuit(self, name: str) -> Circuit:
-        inputs, cubes = list(self.inputs), self.cubes
+        inputs, is_long = list(self.inputs), len(self.header.sheet) > _FEW_ROWS
         own = {output: bits for output, bits in self.outputs.items() if output not in self.inputs}
         new_name = partial(Names([*inputs, *own]).part_of, "rows")
-        tables = whole_tables(cubes, own) if own and len(cubes) > _FEW_ROWS else None
+        tables = whole_tables(list(self.inputs.values()), own) if own and is_long else None
         if tables is None:
+            self._check_consistent()
+            cubes = self.cubes
             high = _covers(inputs, cubes, own, "1", new_name)
             complete = len({cube for cube in cubes if "-" not in cube}) >> len(inputs)
             some_free = not complete or any("-" in bits for bits in own.values())

@@ -121,10 +121,10 @@ def _as_array(circuit: Circuit, rows: Any) -> Array:
     if array.shape == (0,):
         array = array.reshape(0, len(inputs))
     if array.ndim != 2 or array.shape[1] != len(inputs):
+        given = f"an array of shape {array.shape}" if array.ndim else f"a {type(rows).__name__}"
         raise CircuitError(
-            f"{circuit.name} takes rows of {counted(len(inputs), 'input')}, "
-            f"not an array of shape {array.shape}",
-            fix=f"Give a 2-D array with a column for each of {listing(inputs)}.",
+            f"{circuit.name} takes rows of {counted(len(inputs), 'input')}, not {given}",
+            fix=f"Give a data frame, or a list of rows with a value for each of {listing(inputs)}.",
         )
     return array if array.dtype.kind in "biuf" else array.astype(object)
 

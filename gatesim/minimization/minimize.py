@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from gatesim.formats.registry import CircuitLike
+from gatesim.data.spec import SpecLike
 from gatesim.minimization.answers import DEFAULT_SECONDS, Answer, find_answers
 from gatesim.minimization.cubes import set_bits
 from gatesim.minimization.expressions import names_read
@@ -20,7 +20,7 @@ FORMS = ("sop", "pos", "nand", "nor", "minterms")
 
 
 def minimize(
-    circuit: CircuitLike,
+    circuit: SpecLike,
     fixed: Mapping[str, object] | None = None,
     *,
     form: str | None = None,

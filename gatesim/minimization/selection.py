@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from gatesim.data.spec import load_spec
-from gatesim.formats.registry import CircuitLike
+from gatesim.data.spec import SpecLike, load_spec
 from gatesim.minimization.functions import Function, functions_of
 from gatesim.model.assignments import some_inputs
 from gatesim.model.circuit import Circuit, Formula
@@ -48,7 +47,7 @@ class Selection(NamedTuple):
 
 
 def select(
-    source: CircuitLike, fixed: Mapping[str, object] | None, cone: str | Iterable[str]
+    source: SpecLike, fixed: Mapping[str, object] | None, cone: str | Iterable[str]
 ) -> Selection:
     circuit = load_spec(source)
     values = some_inputs(circuit, fixed or {})

@@ -11,13 +11,13 @@ import numpy as np
 from gatesim.checking.check import check
 from gatesim.data.long_tables import diagram_neurons
 from gatesim.data.roles import Chosen
+from gatesim.data.sources import DataFrame, TableLike
 from gatesim.data.spec import load_spec
 from gatesim.engine.boolean.decision_diagram import decision_diagram
 from gatesim.engine.boolean.lowering import first_non_boolean
 from gatesim.engine.conditions.probes import NUMERIC
 from gatesim.engine.numeric.columns import evaluate_columns, high_columns
 from gatesim.engine.rows import bit_matrix
-from gatesim.formats.files import FilePath
 from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock
@@ -29,7 +29,7 @@ from gatesim.synthesis.network import Bounds, Wiring
 from gatesim.synthesis.quantisation import hardened
 from gatesim.tables.table import TruthTable
 
-Spec = Circuit | FilePath | TruthTable | Iterable[object]
+Spec = Circuit | TableLike | TruthTable | Iterable[object]
 
 _MARKS: dict[object, str] = {0: "0", 1: "1", None: "-", "0": "0", "1": "1", "-": "-"}
 _BLOCK_ROWS = 2**14
@@ -40,18 +40,14 @@ def specified(spec: Spec, inputs: Chosen, targets: Chosen) -> Circuit:
     if isinstance(spec, TruthTable):
         return _of_table(spec, inputs, targets)
     is_bits = isinstance(spec, str) and re.fullmatch("[01-]{2,}", spec)
-    if isinstance(spec, str | os.PathLike) and not is_bits:
+    if isinstance(spec, str | os.PathLike | DataFrame) and not is_bits:
         return load_spec(spec, inputs=inputs, targets=targets)
     if inputs or targets:
         raise CircuitError("`inputs` and `target` choose columns of a table, and this is not one")
     if isinstance(spec, Circuit):
         return spec
-    # A dict or a DataFrame would give its keys, and a set has no order.
-    if (
-        not isinstance(spec, Iterable)
-        or isinstance(spec, Mapping | Set)
-        or hasattr(spec, "columns")
-    ):
+    # A dict would give its keys, and a set has no order.
+    if not isinstance(spec, Iterable) or isinstance(spec, Mapping | Set):
         raise wrong_type("a circuit, a path, a truth table or a sequence of bits", spec)
     return _of_bits(spec)
 

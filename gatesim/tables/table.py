@@ -8,10 +8,9 @@ from itertools import islice
 from math import log10
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from gatesim.data.spec import load_spec
+from gatesim.data.spec import SpecLike, load_spec
 from gatesim.engine.runners.exhaustive import Runner
 from gatesim.formats.files import FilePath, whole_file
-from gatesim.formats.registry import CircuitLike
 from gatesim.formats.suffixes import format_of
 from gatesim.model import limits
 from gatesim.model.assignments import some_inputs
@@ -43,7 +42,7 @@ _HELD_BYTES = 2**27
 
 
 def truth_table(
-    circuit: CircuitLike,
+    circuit: SpecLike,
     fixed: Mapping[str, object] | None = None,
     *,
     hidden: bool = False,

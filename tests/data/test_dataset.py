@@ -12,7 +12,7 @@ from gatesim import CircuitError, Note
 from gatesim.data.columns import Column, read_numbers
 from gatesim.data.dataset import read_dataset
 from gatesim.data.labelled_rows import LabelledRows
-from gatesim.data.sheet import stream_sheets
+from gatesim.data.sheets.reading import stream_sheets
 from gatesim.data.spec import load_spec
 from gatesim.model.numbers import as_float, parse_number
 

@@ -5,6 +5,7 @@ import random
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from random_circuits import plain_bits, random_circuit
 
@@ -40,6 +41,12 @@ def table(command):
         "#  A1 A0 Y / 1  0  0  0 / 2  0  1  1 / 3  1  -  1",
         "The or gate /  / A1 A0 Y / 0 0 0 / - 1 1 / 1 - 1",
         "The or gate / A1 A0 Y / - - - / 0 0 0 / - 1 1 / 1 - 1",
+        "╒══╤══╤═╕ / │A1│A0│Y│ / ╞══╪══╪═╡ / │ 0│ 0│0│ / ├──┼──┼─┤ / │ -│ 1│1│ / │ 1│ -│1│ / ╘═╛",
+        "A1 A0 │ Y / ──────┼── / 0 0 │ 0 / 0 1 │ 1 / 1 d │ 1",
+        "shape: (3, 3) / ┌─┬─┬─┐ / │ A1 ┆ A0 ┆ Y │ / │ --- ┆ --- ┆ --- │ / │ str ┆ str ┆ i64 │ / "
+        "╞═╪═╪═╡ / │ 0 ┆ 0 ┆ 0 │ / │ 0 ┆ 1 ┆ 1 │ / │ 1 ┆ x ┆ 1 │ / └─┴─┴─┘",
+        "| **A1** | `A0` | $Y$ | / |-|-|-| / | 0 | 0 | **0** | / | 0 | 1 | 1 | / | 1 | - | 1 |",
+        "   A1  A0  Y / 0   0   0  0 / 1   0   1  1 / 2   1   -  1",
         'A1,A0,Y / 0,0,0 / # "so far, so good / 0,1,1 / #next / 1,-,1',
     ],
 )
@@ -173,6 +180,46 @@ def test_under_a_header_counting_numbers_are_a_row(table):
     training = gatesim.train(table("u,v,y / 0,1,2 / 1,3,4 / 5,5,4"), epochs=1)
     assert training.circuit.inputs == ("u", "v")
     assert gatesim.check("adder4", table("A[4],B[4],S[5] / 0,1,2 / 1,3,4")).verdict == "different"
+
+
+def test_a_printed_data_frame(table):
+    frame = pd.DataFrame({"Hours of work": [1.5, 9], "Sleep": [8, 7], "Passed?": ["no", "yes"]})
+    circuit = gatesim.train(table(str(frame))).circuit
+    assert (circuit.inputs, circuit.outputs) == (("Hours of work", "Sleep"), ("Passed?",))
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs"),
+    [
+        ("2019,2020,label / 1,2,a / 3,4,b", ("2019", "2020")),
+        ("2019,2020,label / 1,2,0 / 3,4,1", ("2019", "2020")),
+        ("1950,2020,c / 1901,1988,a / 1920,1999,b", ("x0", "x1")),
+        ("1,2,a / 3,4,b / 5,6,b", ("x0", "x1")),
+        ("u,v,w,y / 4,5,6,c / 3,4,1,b / 5,6,1,b", ("u", "v", "w")),
+    ],
+)
+def test_years_may_be_names(table, text, inputs):
+    assert gatesim.train(table(text), epochs=1).circuit.inputs == inputs
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("t.csv", "400,410,420,kind / 1,2,1,a / 3,4,1,b / 5,5,5,a", "could be a header"),
+        ("t.txt", "a b y / 1 2 0 / 3 4 1 / … … … / 5 6 1 / 7 8 1", "shortened when it was printed"),
+        ("t.md", "|a|b|y| / |1|2|0| / |3|4|1| / |5|5|1| / Good luck", "a remark, put `#` before"),
+        ("t.xlsx", "PK", "Save the sheet as CSV"),
+    ],
+)
+def test_data_that_are_refused_with_the_cause(table, name, text, message):
+    with pytest.raises(CircuitError, match=message):
+        gatesim.train(table(text, name))
+
+
+def test_a_long_table_that_contradicts_itself(table):
+    rows = [f"{row:07b} 0" for row in range(128)]
+    with pytest.raises(CircuitError, match=r"t.txt:130:9: this row contradicts line 4"):
+        load_spec(table(" / ".join(["a[7] y", *rows, "0000010 1"])), inputs="a")
 
 
 def test_a_markdown_rule_of_single_dashes(table):

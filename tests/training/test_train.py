@@ -102,7 +102,7 @@ def test_progress_is_reported():
         ("and", {"optimizer": "adma"}, "there is no optimizer `adma`\n  Did you mean `adam`?"),
         ("adder32", {}, "and the limit for data is 2^20"),
         ("perceptron", {}, "perceptron has no truth table, since it has real inputs"),
-        (3, {}, "data are a CSV file, a circuit, or a pair of arrays"),
+        (3, {}, "data are a file, a data frame, a circuit, or a pair"),
         ((BITS, [0, 1]), {}, "X has the shape (4, 2), and y has (2,)"),
         (([[0], [0, 1]], [0, 1]), {}, "must all be equally long"),
         (([], []), {}, "needs at least one row, one input and one target"),

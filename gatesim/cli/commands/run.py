@@ -1,4 +1,4 @@
-"""`gatesim run`: one row, or the rows of a CSV file."""
+"""`gatesim run`: one row, or the rows of a table."""
 
 import click
 
@@ -18,9 +18,10 @@ from gatesim.tables.writers import TEXT_FORMATS, format_rows
 @click.option(
     "--data",
     type=click.Path(allow_dash=True),
-    metavar="FILE.csv",
-    help="Run every row of a CSV file; - is standard input.",
+    metavar="FILE",
+    help="Run every row of this table; - is standard input.",
 )
+@options.drop_missing_option
 @options.format_option(TEXT_FORMATS, "By default, what -o names, or else text; with --data, csv.")
 @options.output_option()
 def command(
@@ -28,6 +29,7 @@ def command(
     settings: dict[str, str],
     explain: bool,
     data: str | None,
+    drop_missing: bool,
     format_: str | None,
     output: str | None,
 ) -> None:
@@ -44,8 +46,12 @@ def command(
     """
     formats = TEXT_FORMATS if data is None else sorted(TEXT_FORMATS, key=lambda f: f != "csv")
     format_ = choose_format(format_, output, formats)
-    if data is not None and (settings or explain):
-        raise click.UsageError("--data takes its values from the file, and cannot --explain them.")
+    if data is not None and settings:
+        raise click.UsageError("Give one row as NAME=VALUE words, or many with --data; not both.")
+    if data is not None and explain:
+        raise click.UsageError("--explain is for one row. Give it as NAME=VALUE words, not --data.")
+    if data is None and drop_missing:
+        raise click.UsageError("--drop-missing is for --data.")
     if explain and format_ not in ("text", "latex"):
         raise click.UsageError(f"--explain writes text or latex, not {format_}.")
     if data == source.word == "-":
@@ -56,7 +62,7 @@ def command(
     else:
         from gatesim.cli.run_data import run_data
 
-        run_data(circuit, with_home(data), format_, output)
+        run_data(circuit, with_home(data), drop_missing, format_, output)
 
 
 def _run_row(

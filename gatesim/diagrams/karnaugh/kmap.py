@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from gatesim.data.spec import SpecLike
 from gatesim.diagrams.render.themes import THEMES
 from gatesim.formats.files import FilePath, write_file
-from gatesim.formats.registry import CircuitLike
 from gatesim.formats.suffixes import format_of
 from gatesim.minimization.karnaugh import Map, map_text, maps_of
 from gatesim.minimization.selection import select
@@ -47,7 +47,7 @@ class KarnaughMaps:
 
 
 def kmap(
-    circuit: CircuitLike,
+    circuit: SpecLike,
     fixed: Mapping[str, object] | None = None,
     *,
     form: str = "sop",

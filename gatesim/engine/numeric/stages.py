@@ -20,12 +20,14 @@ from gatesim.engine.numeric.signals import (
 from gatesim.model.circuit import Circuit
 from gatesim.model.memory import collector_paused
 from gatesim.model.neuron import FLOAT_ACTIVATIONS, LAYER_ACTIVATIONS, LEVELS, Neuron
-from gatesim.model.numbers import as_float, as_integers
+from gatesim.model.numbers import Number, as_float, as_integers
 
 _ACCURACY = 1e-7
 """The most that a sum may lose to cancellation, relative to its size if that is above 1."""
 _SINGLE_EXACT_BELOW = 2.0**23
 """As EXACT_BELOW for single precision, which is twice as fast."""
+_TILE_VALUES, _LEAST_TILE_ROWS = 2**18, 256
+"""A tile of floats stays in the cache, yet has enough rows to repay reading the matrix."""
 
 
 class Sums(NamedTuple):
@@ -66,21 +68,21 @@ class Stage:
         self.shown = False
         """Whether a float result depends on these values, so that they must be accurate."""
         # Each matrix has a row for each neuron: its weights, then its bias.
-        self._numbers = [
-            x for n in neurons for x in (*(n.weights[s] for s in self.sources), n.bias)
-        ]
+        self._numbers: list[Number] = []
+        for neuron in neurons:
+            self._numbers += [*map(neuron.weights.__getitem__, self.sources), neuron.bias]
         self._shape = len(neurons), len(self.sources) + 1
         self._fires_on_tie = np.array([[bool(neuron.fire_on_tie)] for neuron in neurons])
 
     @cached_property
     def _floats(self) -> Array:
-        return np.array([as_float(number) for number in self._numbers]).reshape(self._shape)
+        return _nearest_floats(self._numbers).reshape(self._shape)
 
     @cached_property
     def _whole(self) -> tuple[Array, Array, int]:
         """The matrix in whole numbers, as objects and as floats, and its scale."""
         whole, scale = as_integers(self._numbers)
-        floats = np.array([as_float(number) for number in whole])
+        floats = _nearest_floats(whole)
         return np.array(whole, object).reshape(self._shape), floats.reshape(self._shape), scale
 
     def sums(self, sources: Sequence[Signal], rows: int, strict: bool) -> Sums:
@@ -90,7 +92,7 @@ class Stage:
         objects, floats, weight_scale = self._whole
         scale = math.lcm(*{source.scale for source in sources})
         factors = [*(scale // source.scale for source in sources), scale]
-        matrix = floats * [as_float(factor) for factor in factors]
+        matrix = floats * _nearest_floats(factors)
         bounds = np.array([*(source.bound for source in sources), 1])
         reach = np.max([(abs(matrix) @ bounds).max(), bounds.max(), abs(matrix).max()])
         if reach < EXACT_BELOW:
@@ -193,12 +195,22 @@ def _size(signal: Signal) -> float:
     return signal.bound / signal.scale
 
 
+def _nearest_floats(numbers: Sequence[Number]) -> Array:
+    try:
+        return np.array(numbers, float)
+    except OverflowError:
+        return np.array(list(map(as_float, numbers)))
+
+
 def _product(matrix: Array, sources: Sequence[Array], rows: int) -> Array:
-    stacked = np.empty((len(sources) + 1, rows), matrix.dtype)
-    for row, values in zip(stacked, sources, strict=False):
-        row[:] = values
-    stacked[-1] = 1
-    product: Array = matrix @ stacked
+    """The matrix times the sources and a 1. Bits stay narrow until their turn comes."""
+    stacked = np.array(
+        [*sources, np.ones(rows, np.int8)], object if matrix.dtype == object else None
+    )
+    product = np.empty((len(matrix), rows), matrix.dtype)
+    step = max(_LEAST_TILE_ROWS, _TILE_VALUES // len(stacked))
+    for tile in (slice(start, start + step) for start in range(0, rows, step)):
+        np.matmul(matrix, stacked[:, tile].astype(matrix.dtype, copy=False), out=product[:, tile])
     return product
 
 

@@ -85,15 +85,23 @@ def _wide_size(graph: Graph, signals: Sequence[str]) -> _Size | None:
     if max((count for _, count in graph.in_degree), default=0) <= _NARROW:
         return None
     circuit = Circuit(graph)
-    cone = [neuron.weights for neuron in circuit.neurons(circuit.cone(signals))]
-    moved = len(cone) + sum(map(len, set(map(tuple, cone))))
-    adders = sum(_adders(weights.values()) for weights in cone if len(weights) > _NARROW)
-    return _Size(len(cone), sum(map(len, cone)), moved, adders)
+    layers: dict[tuple[str, ...], list[str]] = {}
+    for name in circuit.cone(signals):
+        layers.setdefault(tuple(graph.predecessors(name)), []).append(name)
+    neurons = sum(map(len, layers.values()))
+    edges = sum(len(sources) * len(units) for sources, units in layers.items())
+    # One unit's weights stand for its layer's. Reading them all would cost as much as many rows.
+    adders = sum(
+        len(units) * _adders(circuit.neuron(units[0]).weights.values())
+        for sources, units in layers.items()
+        if len(sources) > _NARROW
+    )
+    return _Size(neurons, edges, neurons + sum(map(len, layers)), adders)
 
 
 def _adders(weights: Iterable[Number]) -> float:
     """About a third of a whole weight's signed binary digits are not 0."""
-    whole, _ = as_integers(weight for weight in weights if weight)
+    whole, _ = as_integers(filter(None, weights))
     return len(whole) * max(1, max(map(abs, whole), default=0).bit_length() / 3)
 
 

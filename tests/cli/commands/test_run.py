@@ -58,7 +58,7 @@ def test_a_slip_gets_a_note(command):
         (["xor", "x0=1", "x1=2"], "input `x1` is 0 or 1, not 2"),
         (["xor", "x0"], "`x0` is not NAME=VALUE"),
         (["xor", "--data", "none.csv"], "cannot read none.csv: No such file"),
-        (["xor", "--data", "d.csv", "--explain"], "cannot --explain"),
+        (["xor", "--data", "d.csv", "--explain"], "--explain is for one row"),
         (["xor", "--explain", "--format", "csv"], "--explain writes text or latex, not csv"),
         (["-", "--data", "-"], "not both"),
     ],
@@ -95,6 +95,13 @@ def test_data_is_exact_as_written(run_data):
 
 def test_columns_go_by_name(run_data):
     assert run_data(REAL, "id;B;A\nfirst;0,2;0,2\n").stdout == "a,b,y\n0.2,0.2,1\n"
+
+
+def test_rows_with_gaps_are_left_out_on_request(run_data):
+    text = "a,b,note\n0.2,0.2,\n,0.1,x\n0.1,NA,x\n"
+    assert "leave out such rows with --drop-missing" in run_data(REAL, text).stderr
+    result = run_data(REAL, text, "--drop-missing")
+    assert (result.stdout, "2 of the 3 rows" in result.stderr) == ("a,b,y\n0.2,0.2,1\n", True)
 
 
 def test_classes_are_inert_text(run_data):

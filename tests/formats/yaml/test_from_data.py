@@ -61,7 +61,7 @@ def test_what_has_no_spelling():
         ("from_dict", "inputs: [a]", "`loads`"),
         ("from_formula", {"inputs": []}, "gatesim.from_dict"),
         ("synthesize", {0: 1, 1: 0}, "a sequence of bits, not dict"),
-        ("synthesize", pd.DataFrame([[1, 0]]), "a sequence of bits, not DataFrame"),
+        ("synthesize", {0, 1}, "a sequence of bits, not set"),
         ("from_networkx", np.eye(2), "gatesim.from_layers"),
     ],
 )

@@ -13,13 +13,13 @@ TRUTHS = {"true": 1, "t": 1, "false": 0, "f": 0}
 NUMERIC = re.compile(r"[-+−–]?[.,]?\d[\d.,/ ]*(e[-+−]?\d+)?|0[xb][\da-f-]+|[-01]{2,}", re.I)
 """What was surely meant as a number or as a run of bits, even if it is a bad one."""
 MISSING = re.compile(r"|\?|-|n/?a|nan|null|#n/a|#.*[!?]", re.IGNORECASE)
-DRESSED = re.compile(r"\W{0,2}\d[\d.,]*(\W.*)?")
+WITH_UNIT = re.compile(r"\W{0,2}\d[\d.,]*(\W.*)?")
 """A number with a sign or a unit beside it: `$5`, `5%`, `5 cm`."""
 GROUPED = re.compile(r"[-+−–]?[1-9]\d{0,2}[.,]\d{3}")
 """A number whose mark could be a decimal one, or could separate thousands."""
 
 _WITH_COMMA = re.compile(r"[-+−–]?\d*,\d+([eE][-+]?\d+)?")
-_WORD_MARKS = {"true": "1", "t": "1", "false": "f", "f": "f"} | dict.fromkeys("-−–—x", "-")
+_WORD_MARKS = {"true": "1", "t": "1", "false": "f", "f": "f"} | dict.fromkeys("-−–—xd", "-")
 _NUMBER_MARKS: dict[Number, str] = {1: "1", 0: "0", -1: "n"}
 _LOWS_AS_ZERO = str.maketrans("nf", "00")
 
@@ -69,7 +69,7 @@ def bus_marks(cell: str, width: int) -> str | None:
     digits = folded(cell).removeprefix("0b").replace("x", "-")
     if len(digits) == width and not digits.strip("01-") and not cell.lower().startswith("0x"):
         return digits
-    if mark_of(cell) == "-":
+    if mark_of(cell) == "-" and folded(cell) != "d":  # That may be meant as 13.
         return "-" * width
     try:
         number = int(cell, 0)

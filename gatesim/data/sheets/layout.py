@@ -5,16 +5,17 @@ import html
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from gatesim.data.cells import DRESSED, EMPTY, MISSING, NUMERIC, folded, is_bit, is_value
+from gatesim.data.sheets.cells import EMPTY, MISSING, NUMERIC, WITH_UNIT, folded, is_bit, is_value
 from gatesim.data.spreadsheet import unprotect
 from gatesim.model.errors import CircuitError, Place, Source
 
 ALIGNED = " "
 """The separator that stands for any run of spaces and tabs."""
 
-_SAMPLE_LINES = 200
+SAMPLE_LINES = 200
 _RULE = re.compile(
     r"""
     [-=~+:|_\ ]*                                # ----+--, or nothing at all
@@ -24,6 +25,7 @@ _RULE = re.compile(
     re.VERBOSE,
 )
 _ALIGNED_COMMENT = re.compile(r"^\s*#(?!N/A|\S+[!?](?:\s|$))|\s#(?:\s|$)")  # Not #DIV/0!.
+_WHOLE, _YEAR = re.compile(r"\d{1,9}"), re.compile(r"(19|20)\d\d")
 _SPACED_VALUES = re.compile(r"(?<![\w.])(\d+|[-TF]) +(-?\d+|[-TF])(?![\w.])")
 
 
@@ -58,7 +60,7 @@ def find_layout(
     lines: Sequence[str], name: str, wanted: Collection[str] = (), of_bits: bool = False
 ) -> Layout:
     """`wanted` are names that a header would have, and `of_bits` says that it is a truth table."""
-    lines = lines[: _SAMPLE_LINES + next((i for i, s in enumerate(lines) if s[:1] != "#"), 0)]
+    lines = lines[: SAMPLE_LINES + next((i for i, s in enumerate(lines) if s[:1] != "#"), 0)]
     names = set(map(folded, wanted))
     separator = _separator(lines, names)
     rows = list(split_rows(lines, separator, name))
@@ -66,7 +68,11 @@ def find_layout(
         raise CircuitError(f"{name} has no rows")
     if separator == ALIGNED:
         width = _usual(len(row.cells) for row in rows)
-        rows = [_with_spaced_names(row, lines[row.line - 1], width) for row in rows]
+        full = next(lines[row.line - 1] for row in reversed(rows) if len(row.cells) == width)
+        rows = [
+            row if len(row.cells) == width else _as_names(row, lines[row.line - 1], full, width)
+            for row in rows
+        ]
     header, sample = _FirstRows(rows, lines, name).header_and_data(names, of_bits)
     if separator == ALIGNED and not header:
         header = _header_in_comment(sample, lines)
@@ -75,9 +81,9 @@ def find_layout(
     if not sample:
         raise CircuitError(f"{name} has a header and no rows")
     width = len(header.cells) if header else _usual(len(row.cells) for row in sample)
-    table = [header, *sample] if header else sample
-    used = {i for row in table for i, cell in enumerate(row.cells[:width]) if cell not in EMPTY}
-    return Layout(separator, header, sample, width, tuple(sorted(used)))
+    table = [row.cells for row in (header, *sample) if row and len(row.cells) >= min(2, width)]
+    used = (i for i in range(width) if any(i < len(c) and c[i] not in EMPTY for c in table))
+    return Layout(separator, header, sample, width, tuple(used))
 
 
 def split_rows(lines: Iterable[str], separator: str, name: str, first: int = 1) -> Iterator[Row]:
@@ -103,10 +109,18 @@ def split_rows(lines: Iterable[str], separator: str, name: str, first: int = 1) 
         raise CircuitError(message, Place(Source(name), line), fix) from None
 
 
-def _with_spaced_names(row: Row, line: str, width: int) -> Row:
-    """A name may hold single spaces if the names stand two or more spaces apart."""
-    cells = re.split(r"\s{2,}|\t", line.replace("|", "  |  ").strip())
-    return Row(row.line, cells) if len(cells) == width < len(row.cells) else row
+def _as_names(row: Row, line: str, full_line: str, width: int) -> Row:
+    """Names may hold spaces, and row labels may have no name, if the alignment shows as much.
+
+    Either the names stand two or more spaces apart, or each ends where its column's cells do.
+    """
+    apart = re.split(r"\s{2,}|\t", line.replace("|", "  |  ").strip())
+    if len(apart) == width < len(row.cells):
+        return Row(row.line, apart)
+    ends = [cell.end() for cell in re.finditer(r"\S+", full_line)]
+    over = [line[start:end].strip() for start, end in pairwise([0, *ends])]
+    fits = len(over) == width > 1 and all(over[1:]) and " ".join(over).split() == row.cells
+    return Row(row.line, over) if fits else row
 
 
 def _header_in_comment(rows: Sequence[Row], lines: Sequence[str]) -> Row | None:
@@ -203,7 +217,33 @@ class _FirstRows:
             if not any(map(str.isalpha, self.lines[rows[first].line - 1])):  # As in `0;0;1`.
                 break
             first += 1
+        if self._is_numbered_names(rows[first], rows[first + 1 :]):
+            return rows[first], rows[first + 1 :]
         return None, rows[first:]
+
+    def _is_numbered_names(self, row: Row, below: Sequence[Row]) -> bool:
+        """`2019,2020,label` is a header. `400,410,420,label` may be one, or may be a row."""
+        numbers = {i: int(cell) for i, cell in enumerate(row.cells) if _WHOLE.fullmatch(cell)}
+        words = {(i, cell) for i, cell in enumerate(row.cells) if _is_word(cell)}
+        steps = {second - first for first, second in pairwise(numbers.values())}
+        known = {cell for other in below for cell in enumerate(other.cells)}
+        is_names = words and words.isdisjoint(known) and len(numbers) + len(words) == self.width
+        if not (is_names and below and steps and min(steps) > 0):
+            return False
+        if all(_YEAR.fullmatch(row.cells[i]) for i in numbers):
+            return not all(_YEAR.fullmatch(cell) for i, cell in known if i in numbers)
+        # Where each row has a word of its own, as in a list of people, a new word is no sign.
+        are_classes = sum(i == max(words)[0] for i, _ in known) < len(below)
+        if are_classes and len(numbers) > 2 and len(steps) == 1:
+            raise self._header_or_row(row)
+        return False
+
+    def _header_or_row(self, row: Row) -> CircuitError:
+        return CircuitError(
+            "this line could be a header that numbers the columns, or a row of data",
+            Place(self.source, row.line),
+            "Put a header of words in its place, or above it.",
+        )
 
     def _is_numbers_under(self, header: Row, row: Row) -> bool:
         """Under a name for each column, even `0,1,2` is data."""
@@ -221,7 +261,7 @@ class _FirstRows:
         cells = {i: c for i, c in enumerate(row.cells) if i in self.numeric and c not in EMPTY}
         numbers = [cell for cell in cells.values() if NUMERIC.fullmatch(cell)]
         words = list(filter(_is_word, cells.values()))
-        if numbers and words and all(map(DRESSED.fullmatch, words)):  # As in `5%,$6,1`.
+        if numbers and words and all(map(WITH_UNIT.fullmatch, words)):  # As in `5%,$6,1`.
             return False
         # `x`, `T` and `F` may be names, unless the rows below use them too.
         used_below = {cell for other in below for cell in other.cells}
@@ -249,11 +289,7 @@ class _FirstRows:
             return False
         if has_words or not row.cells[0] or len(numbers) == 2:
             return has_words or not row.cells[0]
-        raise CircuitError(
-            "this line could be a header that numbers the columns, or a row of data",
-            Place(self.source, row.line),
-            "Put a header of words in its place, or above it.",
-        )
+        raise self._header_or_row(row)
 
     def _misfit(self, row: Row) -> tuple[int, bool, bool]:
         """A header has a name for each column. A rule may follow it, and a blank line a title."""

@@ -1,0 +1,154 @@
+"""The quick way to read a table's rows: with NumPy, if they are regular."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+from typing import Any
+from warnings import catch_warnings
+
+import numpy as np
+
+from gatesim.data.sheets.cells import EMPTY, has_decimal_comma
+from gatesim.data.sheets.layout import ALIGNED, Layout
+from gatesim.engine.numeric.signals import POWERS, SHORT_DIGITS, Array, largest
+
+_PLAIN_NUMBER = re.compile(r"[-+]?(?!0\d)(\d++[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+_SAMPLE_ROWS = 20  # They tell which columns hold words. A later word only costs time.
+_BLOCK_CELLS = 2**15  # So few that a block's text and arrays stay in the cache.
+
+
+def read_grid(lines: Sequence[str], layout: Layout) -> Grid | None:
+    """None for rows that `csv` has to read, or that have a mistake."""
+    # NumPy only warns of blank lines and, before 2.3, if it has to read 1e-3 as an integer.
+    with suppress(ValueError, Warning), catch_warnings(action="error"):
+        return Grid(lines, layout)
+    return None
+
+
+class Grid:
+    """Rows × cells as numbers. In a column of words, each number is a place in a list of them."""
+
+    def __init__(self, lines: Sequence[str], layout: Layout) -> None:
+        if not lines or not all(lines):
+            raise ValueError("a line is blank")
+        sample = [row.cells for row in layout.sample[:_SAMPLE_ROWS]]
+        self._had_commas = (
+            layout.separator != ","
+            and any(has_decimal_comma(cell) for cells in sample for cell in cells)
+            and not any("." in line for line in lines)
+        )
+        self._lines = [line.replace(",", ".") for line in lines] if self._had_commas else lines
+        self._layout = layout
+        columns = zip(*(cells for cells in sample if len(cells) == layout.width), strict=True)
+        self.words: dict[int, defaultdict[str, int]] = {
+            position: defaultdict(count().__next__)
+            for position, cells in enumerate(columns)
+            if not all(map(_PLAIN_NUMBER.fullmatch, set(cells)))
+        }
+        self.is_short = True
+        """Whether no number has more digits than a float holds. False proves nothing."""
+        step = max(1, _BLOCK_CELLS // layout.width)
+        blocks = (self._numbers(self._lines[i : i + step]) for i in range(0, len(lines), step))
+        self.array = np.hstack([block.T for block in blocks]).T
+        if self.array.shape != (len(lines), layout.width) or not np.isfinite(self.array).all():
+            raise ValueError("the rows are uneven, or have `nan`")
+        for position, words in self.words.items():
+            if re.search(r'[#"\\]', "".join(words)):
+                raise ValueError("a word may be a comment, or have an escape")
+            if position not in layout.used and any(word.strip() not in EMPTY for word in words):
+                raise ValueError("an empty column has a word")
+
+    def cells(self, position: int) -> list[str]:
+        if position not in self.words:
+            return self._cells[position :: self._layout.width]
+        words = [
+            word.replace(".", ",") if self._had_commas else word for word in self.words[position]
+        ]
+        places = self.array[:, position].astype(np.intp)
+        return list(np.array(list(map(str.strip, words)), object)[places].tolist())
+
+    @cached_property
+    def _cells(self) -> list[str]:
+        """Every cell, row after row."""
+        separator = self._layout.separator
+        text = separator.join(self._lines)
+        if (
+            not any(mark in text for mark in {'"', " ", "\t"} - {separator})
+            and separator != ALIGNED
+        ):
+            return text.split(separator)
+        return list(map(str.strip, self._load(self._lines, object).ravel().tolist()))
+
+    def _numbers(self, lines: Sequence[str]) -> Array:
+        """By the quickest reader that can take these lines."""
+        text = "\n".join(lines) + "\n"
+        for reader in (self._single_digits, self._short_decimals):
+            with suppress(ValueError, OverflowError, Warning):
+                return np.asfortranarray(reader(text))
+        self.is_short = False
+        return np.asfortranarray(self._load(lines, float))
+
+    def _single_digits(self, text: str) -> Array:
+        """A table of bits, whose lines differ only in their digits, needs no parsing at all."""
+        first = text[: text.index("\n") + 1]
+        characters = np.frombuffer(text.encode("ascii"), np.uint8).reshape(-1, len(first))
+        is_digit = characters - np.uint8(ord("0")) < 10
+        in_numbers = [position not in self.words for position in range(self._layout.width)]
+        if (
+            re.search(r"\d\d|[^\d\s,;|]", first)
+            or sum(in_numbers) != is_digit[0].sum()
+            or (is_digit != is_digit[0]).any()
+            or ((characters != characters[0]) > is_digit).any()
+        ):
+            raise ValueError("the lines differ in more than single digits")
+        array = np.tile(self._load([first], np.int16), (len(characters), 1)).T.copy()
+        array[in_numbers] = characters.T[is_digit[0]] - ord("0")
+        return array.T
+
+    def _short_decimals(self, text: str) -> Array:
+        """NumPy reads 125 four times as fast as 1.25, and 125 / 100 is the very same float."""
+        characters = np.frombuffer(text.encode(), np.uint8)
+        points = np.flatnonzero(characters == ord("."))
+        if not len(points):
+            whole = self._whole_numbers(text)
+            return whole.astype(np.int16) if largest(whole) < 2**15 else whole
+        separator, width = self._layout.separator, self._layout.width
+        if separator == ALIGNED or '"' in text:
+            raise ValueError("the separators do not show where the cells end")
+        ends = np.flatnonzero((characters == ord(separator)) | (characters == ord("\n")))
+        cells = np.searchsorted(ends, points)
+        places = np.zeros(len(ends), np.intp)
+        places[cells] = ends[cells] - points - 1
+        around_decimals = characters[np.append(points + 1, ends[cells] - 1)]
+        if (
+            (around_decimals - np.uint8(ord("0")) > 9).any()
+            or not np.diff(cells).all()
+            or places.max() > SHORT_DIGITS
+            or places.reshape(-1, width)[:, list(self.words)].any()
+        ):
+            raise ValueError("a point is not that of a short decimal")
+        return np.asarray(self._whole_numbers(text) / POWERS[places].reshape(-1, width))
+
+    def _whole_numbers(self, text: str) -> Array:
+        whole = self._load(text.replace(".", "").split("\n")[:-1], np.int64)
+        if largest(whole) >= 10**SHORT_DIGITS:
+            raise ValueError("a number is too long for a float")
+        return whole
+
+    def _load(self, lines: Sequence[str], dtype: Any) -> Array:
+        separator = self._layout.separator
+        places: Any = {position: words.__getitem__ for position, words in self.words.items()}
+        return np.loadtxt(
+            lines,
+            dtype,
+            comments=None,
+            delimiter=None if separator == ALIGNED else separator,
+            converters=None if dtype is object else places,
+            quotechar='"',
+            ndmin=2,
+        )
