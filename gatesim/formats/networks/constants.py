@@ -6,7 +6,8 @@ Floats are held as the float64 with the same shortest spelling, so that 0.1 mean
 import math
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +20,15 @@ from gatesim.formats.files import read_file
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
 
-_MOVING = "Identity Reshape Flatten Squeeze Unsqueeze Transpose Concat Split Slice Gather Expand"
+RESHAPING = frozenset(("Reshape", "Flatten", "Squeeze", "Unsqueeze"))
+"""Operators that keep the elements in their order."""
+MOVING = RESHAPING | {"Identity", "Transpose", "Concat", "Split", "Slice", "Gather", "Expand"}
+"""Operators that only move elements about."""
 _COMPUTING = """
     Constant ConstantOfShape Shape Size Range Cast CastLike Add Sub Mul Div Mod Pow Sqrt Reciprocal
     Neg Abs Sign Round Floor Ceil Clip Min Max Exp Log Relu Sigmoid Tanh Equal Greater Less Not
     GreaterOrEqual LessOrEqual Where ReduceMean ReduceMax ReduceMin ReduceSum ReduceProd
 """
-MOVING = frozenset(_MOVING.split())
-"""Operators that only move elements about."""
 FOLDED = MOVING.union(_COMPUTING.split())
 """Operators that are computed on constants. Each takes time in proportion to its tensors."""
 
@@ -54,19 +56,19 @@ class Constants:
                 value = self.read(attribute.t)
                 if node.op_type == "Constant":
                     return [value]
-        given = {n: a for n, a in zip(node.input, inputs, strict=True) if a is not None}
+        with _explained():
+            for shape in self._shapes(node, _by_name(node, inputs)):
+                self.reserve(shape)
+        return self.evaluate(node, inputs)
+
+    def evaluate(self, node: onnx.NodeProto, inputs: Sequence[Array | None]) -> list[Array]:
+        """As `compute`, for a node whose results are known to take no room."""
         # Given a bare node, the evaluator would take the newest version of its operator.
         outputs = [helper.make_empty_tensor_value_info(name) for name in node.output]
         graph = helper.make_graph([node], "node", [], outputs)
-        try:
-            for shape in self._shapes(node, given):
-                self.reserve(shape)
-            with warnings.catch_warnings(action="ignore"):
-                results = ReferenceEvaluator(graph, opsets={"": self._opset}).run(None, given)
-        except CircuitError:
-            raise
-        except Exception as error:  # onnx has no one type for a malformed node.
-            raise CircuitError(f"onnx cannot compute it: {str(error)[:200]}") from None
+        with _explained(), warnings.catch_warnings(action="ignore"):
+            evaluator = ReferenceEvaluator(graph, opsets={"": self._opset})
+            results = evaluator.run(None, _by_name(node, inputs))
         return [as_held(np.asarray(result)) for result in results]
 
     def reserve(self, shape: Sequence[int]) -> None:
@@ -117,6 +119,21 @@ class Constants:
         if end > len(data):
             raise CircuitError(f"its weights are in `{name}`, which is cut off")
         return data[start:end]
+
+
+def _by_name(node: onnx.NodeProto, inputs: Sequence[Array | None]) -> dict[str, Array]:
+    pairs = zip(node.input, inputs, strict=True)
+    return {name: array for name, array in pairs if array is not None}
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except CircuitError:
+        raise
+    except Exception as error:  # onnx has no one type for a malformed node.
+        raise CircuitError(f"onnx cannot compute it: {str(error)[:200]}") from None
 
 
 def as_held(array: Array) -> Array:

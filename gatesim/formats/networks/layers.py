@@ -35,6 +35,8 @@ def from_layers(
     """
     if not isinstance(layers, Iterable) or isinstance(layers, str):
         raise wrong_type("a list of (weights, biases, activation)", layers)
+    if not isinstance(name, str):
+        raise WrongType(f"`name` of `from_layers` takes text, not {name!r}")
     checked = [_checked(number, layer) for number, layer in enumerate(layers, 1)]
     if not checked:
         raise CircuitError("a network needs at least one layer")

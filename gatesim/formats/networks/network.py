@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gatesim.formats.networks.layers import add_units
 from gatesim.formats.networks.sums import Sum
+from gatesim.formats.networks.thresholds import LARGEST_QUANTISED, Comparer, Rise
 from gatesim.model import limits
 from gatesim.model.building.builder import Builder
 from gatesim.model.circuit import Circuit
@@ -18,17 +19,9 @@ from gatesim.model.numbers import Number, as_integers, exact, simplest
 QUANTISER_BITS = 4
 """A quantiser takes a neuron for each rise of its staircase, so 15 for 4 bits."""
 
-_LARGEST_QUANTISED = 2**16  # Whole weights past this came from floats, and read better as those.
-_HALF = Fraction(1, 2)
-_RISING = ("softmax", "sigmoid", "tanh")
-
-
-class Rise(NamedTuple):
-    """One step of a staircase. Rises sort in the order in which a growing sum passes them."""
-
-    at: Number
-    strict: bool
-    """Whether the sum has to exceed `at`, and not just reach it."""
+_TOO_MANY_INPUTS = limits.NODES // 2  # One activation of each would leave no room for a layer.
+_ABOVE_ZERO = Rise(0, strict=True)
+_RISING = ("softmax", "sigmoid", "tanh")  # These leave the largest sum the largest.
 
 
 class SumLayer(NamedTuple):
@@ -42,7 +35,9 @@ class NetworkBuilder:
     """Signals are numbered: the inputs, then the units of each layer."""
 
     def __init__(self, inputs: int, input_kind: str) -> None:
-        limits.check_size(inputs)
+        if inputs >= _TOO_MANY_INPUTS:
+            message = f"it has {inputs:,} inputs, and must have fewer than {_TOO_MANY_INPUTS:,}"
+            raise CircuitError(message)
         self.inputs = [Sum({signal: 1}) for signal in range(inputs)]
         self._kinds = [input_kind] * inputs
         self._layers: list[SumLayer] = []
@@ -70,7 +65,7 @@ class NetworkBuilder:
 
     def unclipped(self, sums: Sequence[Sum]) -> list[Sum]:
         """The same values, with each clip made of relu neurons: one for each bound."""
-        sums = [self._levelled(s) if s.is_clipped and self._reads_one_bit(s) else s for s in sums]
+        sums = [self._of_one_bit(s) if s.is_clipped and self._reads_one_bit(s) else s for s in sums]
         plain = [s.unclipped() for s in sums]
         lows = {i: exact(s.low) for i, s in enumerate(sums) if s.low != -math.inf}
         highs = {i: exact(s.high) for i, s in enumerate(sums) if s.high != math.inf}
@@ -87,8 +82,8 @@ class NetworkBuilder:
 
     def staircase(self, sums: Sequence[Sum], rises: Sequence[Rise], activation: str) -> list[Sum]:
         """How many of the rises each sum has passed, from a step or sign neuron for each rise."""
-        counts = [self._levelled(s, rises) if self._reads_one_bit(s) else Sum({}) for s in sums]
-        wide = [i for i, s in enumerate(sums) if not self._reads_one_bit(s)]
+        counts = [self._of_one_bit(s, rises) if self._reads_one_bit(s) else Sum({}) for s in sums]
+        wide = {i: self._comparer(s) for i, s in enumerate(sums) if not self._reads_one_bit(s)}
         if wide and len(rises) >= 2**QUANTISER_BITS:
             raise CircuitError(
                 f"it has {len(rises) + 1:,} levels, and the limit is {QUANTISER_BITS} bits",
@@ -96,19 +91,22 @@ class NetworkBuilder:
                 "give --input-kind.",
             )
         low, high = LEVELS[activation]
+        share = simplest(Fraction(1, high - low))
+        # A clip settles the rises below it, and those above it.
+        always = {i: bisect_right(rises, (sums[i].low, False)) for i in wide}
+        at_most = {i: bisect_right(rises, (sums[i].high, False)) for i in wide}
+        for i in wide:
+            counts[i] += always[i]
         made: list[Sum] = []
-        for rise in rises if wide else ():
-            passed = {i for i in wide if rise <= (sums[i].low, False)}
-            doubtful = [i for i in wide if i not in passed and rise <= (sums[i].high, False)]
-            units = [self._threshold(sums[i], rise) for i in doubtful]
-            ties = any(self._can_tie(unit) for unit in units)
+        for number, rise in enumerate(rises if wide else ()):
+            unsettled = [i for i in wide if always[i] <= number < at_most[i]]
+            units = [wide[i].threshold(rise) for i in unsettled]
+            ties = any(wide[i].can_tie for i in unsettled)
             # Where no sum can be 0, the two rises of ONNX's Sign are the same neurons.
             if units and (ties or not made or units != self._layers[-1].sums):
                 made = self.activate(activation, units, not rise.strict if ties else None)
-            for i, signal in zip(doubtful, made, strict=False):
-                counts[i] += (signal - low) * Fraction(1, high - low)
-            for i in passed:
-                counts[i] += 1
+            for i, signal in zip(unsettled, made, strict=False):
+                counts[i] += (signal - low) * share
         return counts
 
     def circuit(self, name: str, outputs: Sequence[Sum], classes: Sequence[str] = ()) -> Circuit:
@@ -156,7 +154,7 @@ class NetworkBuilder:
         return self.activate("argmax", _on_one_scale(scores))
 
     def _decision(self, score: Sum) -> list[Sum]:
-        return self.activate("step", [self._threshold(score, Rise(0, strict=True))])
+        return self.activate("step", [self._comparer(score).threshold(_ABOVE_ZERO)])
 
     def two_valued(self, sums: Sequence[Sum]) -> str | None:
         """`step` if the sums can only be 0 or 1, `sign` if only -1 or 1, and otherwise None."""
@@ -169,7 +167,7 @@ class NetworkBuilder:
         if layer := self._layer_of(outputs):
             return layer
         if activation := self.two_valued(outputs):
-            self.activate(activation, [self._threshold(s, Rise(0, strict=True)) for s in outputs])
+            self.activate(activation, [self._comparer(s).threshold(_ABOVE_ZERO) for s in outputs])
         else:
             self.activate("linear", outputs)
         return self._layers[-1]
@@ -194,7 +192,7 @@ class NetworkBuilder:
         pairs = [[(s, level) for level in LEVELS[self._kinds[s]]] for s in total.weights]
         return [total.value(dict([pair])) for pair in pairs[0]] if pairs else [total.value({})] * 2
 
-    def _levelled(self, total: Sum, rises: Sequence[Rise] | None = None) -> Sum:
+    def _of_one_bit(self, total: Sum, rises: Sequence[Rise] | None = None) -> Sum:
         """A sum that reads one bit, without its clip; or how many of the rises it has passed."""
         levels = self._levels(total)
         if rises is not None:
@@ -205,28 +203,8 @@ class NetworkBuilder:
             return (Sum({signal: 1}) - low) * slope + levels[0]
         return Sum({}, 1, levels[0])
 
-    def _threshold(self, total: Sum, rise: Rise) -> Sum:
-        """A sum that is positive past the rise; in lowest terms, if its weights are quantised.
-
-        Over two-valued signals, its bias lies midway between two totals that can occur.
-        """
-        divisor = math.gcd(*total.weights.values()) * (1 if total.scale > 0 else -1) or 1
-        weights = {signal: weight // divisor for signal, weight in total.weights.items()}
-        if max(map(abs, weights.values()), default=0) > _LARGEST_QUANTISED:
-            return total.unclipped() - rise.at
-        needed = (rise.at - total.offset) / Fraction(total.scale * divisor)
-        if any(self._kinds[signal] not in LEVELS for signal in weights):
-            return Sum(weights, 1, simplest(-needed))
-        levels = [(weight, *LEVELS[self._kinds[signal]]) for signal, weight in weights.items()]
-        start = sum([weight * low for weight, low, _ in levels])
-        gap = math.gcd(*[weight * (high - low) for weight, low, high in levels]) or 1
-        gaps = (needed - start) / gap
-        least = start + gap * (math.floor(gaps) + 1 if rise.strict else math.ceil(gaps))
-        return Sum(weights, 1, simplest(gap * _HALF - least))
-
-    def _can_tie(self, unit: Sum) -> bool:
-        is_whole = max(map(abs, unit.weights.values()), default=0) <= _LARGEST_QUANTISED
-        return not is_whole or any(self._kinds[signal] not in LEVELS for signal in unit.weights)
+    def _comparer(self, total: Sum) -> Comparer:
+        return Comparer(total, self._kinds)
 
 
 def _on_one_scale(scores: Sequence[Sum]) -> Sequence[Sum]:
@@ -235,7 +213,7 @@ def _on_one_scale(scores: Sequence[Sum]) -> Sequence[Sum]:
     rows = [{n: k * w for n, w in s.weights.items()} for s, k in zip(scores, scales, strict=True)]
     weights = [weight for row in rows for weight in row.values()]
     divisor = math.gcd(*weights) or 1
-    if max(map(abs, weights), default=0) > _LARGEST_QUANTISED * divisor:
+    if max(map(abs, weights), default=0) > LARGEST_QUANTISED * divisor:
         return scores
     least, factor = min(s.offset for s in scores), Fraction(denominator, divisor)
     return [
@@ -250,6 +228,9 @@ def _on_one_scale(scores: Sequence[Sum]) -> Sequence[Sum]:
 
 def _neuron(total: Sum, layer: SumLayer, names: dict[int, str]) -> Neuron:
     above, below = total.scale.as_integer_ratio()
-    scaled = {w: simplest(Fraction(above * w, below)) for w in set(total.weights.values())}
+    scaled = {
+        weight: Fraction(top, below) if (top := above * weight) % below else top // below
+        for weight in set(total.weights.values())
+    }
     weights = {names[signal]: scaled[weight] for signal, weight in total.weights.items()}
     return Neuron("", weights, simplest(total.offset), layer.activation, layer.fire_on_tie)

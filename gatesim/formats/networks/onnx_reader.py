@@ -10,7 +10,8 @@ import onnx
 from google.protobuf.message import DecodeError
 
 from gatesim.engine.numeric.signals import Array
-from gatesim.formats.networks.constants import FOLDED, MOVING, Constants, as_held
+from gatesim.formats.networks.batch import Batch
+from gatesim.formats.networks.constants import FOLDED, MOVING, RESHAPING, Constants, as_held
 from gatesim.formats.networks.layers import class_names
 from gatesim.formats.networks.network import NetworkBuilder
 from gatesim.formats.networks.operators import (
@@ -30,7 +31,7 @@ from gatesim.model.errors import CircuitError, Place, Source, listing
 _Tensor = Array | Classes
 
 _DOMAINS = ("", "ai.onnx", "ai.onnx.ml", "onnx.brevitas", "qonnx.custom_op.general")
-_KEEPING_CLASSES = ("Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Cast", "ArgMax")
+_KEEPING_CLASSES = (*RESHAPING, "Identity", "Cast", "ArgMax")
 _LABELLING = ("ArrayFeatureExtractor", "Gather")
 _ARITHMETIC = ("Add", "Sub", "Mul", "Div", "MatMul", "Gemm")
 _KNOWN = {*FOLDED, *OPERATORS, *QUANTISERS, *_LABELLING}
@@ -71,17 +72,14 @@ class _Graph:
             0, sum(math.prod(t.dims) for t in self.stored.values() if len(t.dims) > 1)
         )
         given = {i.name: _shape(i) for i in model.graph.input if i.name not in self.stored}
-        self.batch = next((shape[0] for shape in given.values() if len(shape) > 1), 1)
+        self.batch = Batch(given.values())
         shapes = {name: [1, *s[1:]] if len(s) > 1 else s for name, s in given.items()}
         # A model for images has many inputs, so refuse its convolutions before making them.
         self.tensors: dict[str, _Tensor] = {}
         self._nodes_for(model.graph.output[0].name)
         self.network = NetworkBuilder(sum(map(math.prod, shapes.values())), input_kind)
         inputs = iter(self.network.inputs)
-        self.tensors = {
-            name: shaped([next(inputs) for _ in range(math.prod(shape))], shape)
-            for name, shape in shapes.items()
-        }
+        self.tensors = {name: shaped(inputs, shape) for name, shape in shapes.items()}
 
     def circuit(self, name: str) -> Circuit:
         """The outputs one after another; or, if one is a class, only that."""
@@ -141,8 +139,8 @@ class _Graph:
         if name in FOLDED and is_fixed:
             return self.constants.compute(node, inputs)
         if name in ("Shape", "Size"):
-            return self.constants.compute(node, [np.zeros(inputs[0].shape, np.int8)])
-        if name == "CastLike" and is_constant(inputs[0]):
+            return self.constants.evaluate(node, [self._stand_in(inputs[0])])
+        if name == "Identity" or (name == "CastLike" and is_constant(inputs[0])):
             return inputs[:1]
         if name in MOVING:
             return self._moved(node, inputs)
@@ -154,7 +152,9 @@ class _Graph:
         if name in _ARITHMETIC:
             _check_arithmetic(name, inputs)
         attributes = {attribute.name: _value(attribute) for attribute in node.attribute}
-        result = (OPERATORS | QUANTISERS)[name](Call(name, attributes, self.network), *inputs)
+        call = Call(name, attributes, self.network)
+        result = (OPERATORS | QUANTISERS)[name](call, *self.batch.operands(call, inputs))
+        self.batch.check_result(inputs, result)
         if not isinstance(result, Classes):
             self._count(result)
         return [result]
@@ -185,24 +185,30 @@ class _Graph:
         return readers[0] if is_sole else None
 
     def _moved(self, node: onnx.NodeProto, inputs: list[Any]) -> list[Array]:
-        """onnx moves the places of the sums, and the sums follow."""
-        sums: list[Sum] = []
-        for position in range(len(inputs) if node.op_type == "Concat" else 1):
-            tensor = _as_sums(inputs[position])
-            inputs[position] = np.arange(len(sums), len(sums) + tensor.size).reshape(tensor.shape)
-            sums += tensor.flat
-        if not all(tensor is None or is_constant(tensor) for tensor in inputs):
+        count = len(inputs) if node.op_type == "Concat" else 1
+        tensors, settings = inputs[:count], inputs[count:]
+        if not all(setting is None or is_constant(setting) for setting in settings):
             raise CircuitError("its shape or indices depend on the inputs")
-        # A model that was exported for a fixed batch is read for one row of it.
-        if (
-            node.op_type == "Reshape"
-            and inputs[1][:1].tolist() == [self.batch]
-            and len(inputs[0]) == 1
-        ):
-            inputs[1] = np.array([1, *inputs[1][1:]])
-        results = self.constants.compute(node, inputs)
+        if node.op_type in RESHAPING:
+            (whole,) = self.constants.evaluate(node, [self._stand_in(tensors[0]), *settings])
+            return [tensors[0].reshape(self.batch.first_part(whole).shape)]
+        # The sums are numbered, onnx moves the numbers, and the sums follow.
+        sums: list[Sum] = []
+        numbered = []
+        for tensor in tensors:
+            row = _as_sums(self.batch.one_row(tensor)) if is_constant(tensor) else tensor
+            self.constants.reserve(self.batch.whole_shape(row))
+            numbered.append(np.arange(len(sums), len(sums) + row.size).reshape(row.shape))
+            sums += row.flat
+        wholes = [self.batch.repeated(row, len(sums)) for row in numbered]
+        moved = self.constants.compute(node, [*wholes, *settings])
+        results = [self.batch.one_row(whole, len(sums)) for whole in moved]
         limits.check_size(sum(places.size for places in results))
         return [each(sums.__getitem__, places) for places in results]
+
+    def _stand_in(self, tensor: Array) -> Array:
+        """An array that takes no memory, with the shape that the model gives to the tensor."""
+        return np.broadcast_to(np.int8(0), self.batch.whole_shape(tensor))
 
 
 def _shape(value: onnx.ValueInfoProto) -> list[int]:

@@ -5,7 +5,7 @@ A tensor is an array of `Sum`s, with the type `object`, or else a constant.
 
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -14,8 +14,9 @@ from onnx import TensorProto
 
 from gatesim.engine.numeric.signals import Array
 from gatesim.formats.networks.layers import class_names
-from gatesim.formats.networks.network import NetworkBuilder, Rise
+from gatesim.formats.networks.network import NetworkBuilder
 from gatesim.formats.networks.sums import Sum, each, exact_array, product
+from gatesim.formats.networks.thresholds import Rise
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError
 from gatesim.model.numbers import exact
@@ -52,8 +53,9 @@ def is_constant(tensor: Array) -> bool:
     return tensor.dtype != object
 
 
-def shaped(sums: Sequence[Sum], shape: Sequence[int]) -> Array:
-    return np.array(sums, object).reshape(shape)
+def shaped(sums: Iterable[Sum], shape: Sequence[int]) -> Array:
+    """A tensor of the first so many sums."""
+    return np.fromiter(sums, object, math.prod(shape)).reshape(shape)
 
 
 def numbers(tensor: Any) -> Array:

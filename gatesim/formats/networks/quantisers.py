@@ -1,14 +1,15 @@
 """The quantisers of QONNX and ONNX. On weights they give numbers, and on sums threshold neurons."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
 
 from gatesim.engine.numeric.signals import Array
-from gatesim.formats.networks.network import Rise
 from gatesim.formats.networks.operators import Call, along, is_constant, numbers, scaled
 from gatesim.formats.networks.sums import each
+from gatesim.formats.networks.thresholds import Rise
 from gatesim.model.errors import CircuitError
 
 _ROUNDINGS: dict[str, tuple[Callable[[Array], Array], Callable[[int], Rise]]] = {
@@ -88,6 +89,16 @@ def _levels(
     return scaled(call.staircase(steps, rises), numbers(1), low)
 
 
+def _round(call: Call, x: Array) -> Array:
+    """BinaryNet and DoReFa quantise by rounding a clipped value."""
+    rounding = call.name.upper()
+    bounds = np.array([(total.low, total.high) for total in x.flat], float)
+    if not np.isfinite(bounds).all():
+        raise CircuitError("its input has no bounds", fix="Clip the value before rounding it.")
+    low, high = math.floor(bounds.min()), math.ceil(bounds.max())
+    return _levels(call, x, np.ones(()), np.zeros(()), low, high, rounding)
+
+
 def _dequantised(levels: Array, scale: Array, zero: Array) -> Array:
     factor = numbers(scale)
     if not is_constant(levels):
@@ -103,6 +114,7 @@ QUANTISERS: dict[str, Callable[..., Array]] = {
     "BipolarQuant": _bipolar_quant,
     "Quant": _quant,
     "IntQuant": _quant,
+    **dict.fromkeys(["Round", "Floor", "Ceil"], _round),
     "QuantizeLinear": _quantize_linear,
     "DequantizeLinear": _dequantize_linear,
 }

@@ -22,8 +22,11 @@ from gatesim.model.numbers import Number, as_integers, exact, simplest
 Bound = Number | float
 """A number, or an infinity for no bound."""
 
+_SURE_DIGITS = 15  # No two decimals with so few digits round to the same float64.
+_EXACT_POWERS = np.array([float(10**power) for power in range(23)])  # 10^23 is not a float64.
 
-@dataclass(frozen=True)
+
+@dataclass(slots=True)  # It never changes, but a frozen one is three times as slow to make.
 class Sum:
     """`scale × Σ weight × signal + offset`, clipped to the range from `low` to `high`.
 
@@ -56,13 +59,17 @@ class Sum:
     def __mul__(self, factor: Number) -> Sum:
         if not factor:
             return Sum(dict.fromkeys(self.weights, 0))
-        low, high = sorted((self.low * factor, self.high * factor))
-        return Sum(self.weights, self.scale * factor, self.offset * factor, low, high)
+        if factor == 1:
+            return self
+        bounds = sorted((self.low * factor, self.high * factor)) if self.is_clipped else ()
+        return Sum(self.weights, self.scale * factor, self.offset * factor, *bounds)
 
     def __add__(self, other: Sum | Number) -> Sum:
         """Two sums can be added only if neither is clipped."""
         if not isinstance(other, Sum):
-            bounds = self.low + other, self.high + other
+            if not other:
+                return self
+            bounds = (self.low + other, self.high + other) if self.is_clipped else ()
             return Sum(self.weights, self.scale, self.offset + other, *bounds)
         (own, theirs), denominator = as_integers([self.scale, other.scale])
         weights = {signal: own * weight for signal, weight in self.weights.items()}
@@ -102,23 +109,39 @@ def product(sums: Sequence[Sum], matrix: Array) -> list[Sum]:
     distinct, places = np.unique(matrix, return_inverse=True)
     if not np.isfinite(distinct).all():
         raise CircuitError("one of its weights is not a finite number")
-    # This is `exact`, but several times quicker.
-    wholes, denominator = as_integers(map(Decimal, map(repr, distinct.tolist())))  # type: ignore[arg-type]
-    whole = np.array(wholes, object)[places].reshape(matrix.shape)
+    wholes, denominator = _as_wholes(distinct)
+    whole = wholes[places].reshape(matrix.shape)
     scales, scale_denominator = as_integers(s.scale for s in sums)
     offsets, offset_denominator = as_integers(s.offset for s in sums)
     shifts = np.array(offsets, object) @ whole
 
     factors = np.array([scales[row] * weight for _, row, weight in terms], object)
     parts = whole[[row for _, row, _ in terms]] * factors[:, None]
-    signals, starts = np.unique([signal for signal, _, _ in terms], return_index=True)
+    distinct_signals, starts = np.unique([signal for signal, _, _ in terms], return_index=True)
+    signals = distinct_signals.tolist()
     columns = (np.add.reduceat(parts, starts) if terms else parts).T.tolist()
     scale = simplest(Fraction(1, denominator * scale_denominator))
     return [
         Sum(
-            dict(zip(signals.tolist(), column, strict=True)),
+            dict(zip(signals, column, strict=True)),
             scale,
             simplest(Fraction(shift, denominator * offset_denominator)),
         )
         for column, shift in zip(columns, shifts, strict=True)
     ]
+
+
+def _as_wholes(numbers: Array) -> tuple[Array, int]:
+    """As `as_integers` of each number's `exact` value, but several times quicker."""
+    floats = numbers.astype(float)
+    digits_before_point = np.floor(np.log10(abs(floats) + (floats == 0))).astype(int) + 1
+    places = (_SURE_DIGITS - digits_before_point).clip(0, len(_EXACT_POWERS) - 1)
+    digits = np.rint(floats * _EXACT_POWERS[places])
+    is_short = (digits / _EXACT_POWERS[places] == floats) & (abs(digits) < 10**_SURE_DIGITS)
+    others, scale = as_integers(map(Decimal, map(repr, numbers[~is_short].tolist())))  # type: ignore[arg-type]
+    denominator = math.lcm(scale, 10 ** int(places.max()))
+    factors = np.array([denominator // 10**power for power in range(len(_EXACT_POWERS))], object)
+    wholes = np.where(is_short, digits, 0).astype(np.int64).astype(object) * factors[places]
+    wholes[~is_short] = np.array(others, object) * (denominator // scale)
+    divisor = math.gcd(denominator, *wholes)
+    return wholes // divisor, denominator // divisor

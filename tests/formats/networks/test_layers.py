@@ -92,3 +92,9 @@ def test_argmax_on_a_circuit_file(command):
     assert command("check", "xor", "--argmax").exit_code == 0
     two = "inputs: [a]\nnodes: {p: {weights: {a: 1}, activation: relu}, q: not a}"
     assert "units of its last layer" in command("table", "-", "--argmax", input=two).stderr
+
+
+@pytest.mark.parametrize("option", [{"name": 3}, {"inputs": 2}, {"inputs": [1]}, {"classes": 2}])
+def test_names_of_the_wrong_type(option):
+    with pytest.raises(TypeError, match=f"`{next(iter(option))}`"):
+        gatesim.from_layers([([[1]], [0], "step")], **option)

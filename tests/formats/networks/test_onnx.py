@@ -121,6 +121,7 @@ def random_step(rng, width):
             [("LeakyRelu", {"alpha": 0.25})],
             [("Clip", -0.5, 0.75)],
             [("Min", quarters(width))],
+            [("Clip", -1.25, 1.5), (rng.choice(["Round", "Floor", "Ceil"]),)],
             [(rng.choice(["Greater", "GreaterOrEqual", "Less", "LessOrEqual"]), 0.25), to_float],
             [("Gather", np.array(rng.sample(range(width), width)), {"axis": 1})],
         ]
@@ -194,6 +195,7 @@ def test_log_softmax_gives_only_a_class(chain):
         ([("MatMul", [[1], [float("nan")]])], "not a finite number"),
         ([("Div", np.array(2))], "it rounds in int64"),
         ([("Sub", np.array(1, np.uint8))], "it wraps around in uint8"),
+        ([("Round",)], "its input has no bounds"),
         ([("Div", 0)], "the Div node `t1` is malformed"),
         ([("Add", "nowhere")], "gives the tensor `nowhere`"),
         ([("Softmax", {"axis": 0})], "must cover all of its input"),
@@ -211,11 +213,62 @@ def test_what_cannot_be_held_is_refused_by_name(chain, steps, message):
 
 
 @pytest.mark.parametrize(
-    ("shape", "message"), [([1, "n"], "has no fixed size"), ([1, 10**9], "2,000,000 nodes")]
+    ("shape", "message"), [([1, "n"], "has no fixed size"), ([1, 10**6], "fewer than 1,000,000")]
 )
 def test_the_size_of_the_inputs(chain, shape, message):
     with pytest.raises(CircuitError, match=message):
         gatesim.load(chain(0, ("Relu",), shape=shape))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("Transpose",), ("Add", "t0")],
+        [("Transpose",)],
+        [("Gather", np.array([1, 0]))],
+        [("Gather", np.array([0, 0]))],
+        [("Slice", np.array([0]), np.array([1]))],
+        [("Concat", "t0", {"axis": 0})],
+        [("Flatten", {"axis": 0})],
+        [("Reshape", np.array([-1])), ("Softmax",)],
+        [("Gather", np.array(0), {"axis": 1}), ("Add", "t0")],
+        [("Gather", np.array([0]), {"axis": 1}), ("ArgMax",)],
+        [("Add", [[1, 2], [3, 4]])],
+        [("Add", [[[1]]])],
+        [("DequantizeLinear", [1, 2], {"axis": 0})],
+    ],
+)
+def test_the_rows_of_a_fixed_batch_may_not_mix(chain, steps):
+    with pytest.raises(CircuitError, match="the 2 rows of the model's batch"):
+        gatesim.load(chain(0, *steps, shape=[2, 2]))
+
+
+def test_a_fixed_batch_is_read_as_one_row(chain):
+    steps = (
+        ("Transpose", {"perm": [0, 2, 1]}),
+        ("Reshape", np.array([6, 2])),
+        ("Gemm", [[1, 2], [3, -4]], [[1, 2], [3, 4]] * 3),
+        ("Reshape", np.array([3, -1])),
+        ("Concat", [[7]] * 3, {"axis": 1}),
+        ("Mul", [[1, 2, 3, 4, 5]] * 3),
+        ("Reshape", np.array([-1])),
+    )
+    path, rows = chain(0, *steps, shape=[3, 2, 2]), np.arange(12.0).reshape(3, 4)
+    assert gatesim.predict(path, rows).ravel().tolist() == by_onnxruntime(path, [rows])[0].tolist()
+
+
+def test_a_large_batch_takes_no_room(chain):
+    path = chain(0, ("Reshape", np.array([10**9, 4])), ("Relu",), shape=[10**9, 2, 2])
+    assert len(gatesim.load(path).outputs) == 4
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_weight_is_the_decimal_that_it_prints_as(chain, dtype):
+    rng = np.random.default_rng(0)
+    weights = [*rng.normal(size=300) * 10.0 ** rng.integers(-30, 30, 300), 0, 0.1, 1e15, 999.999]
+    weights = np.array(weights, dtype)
+    neuron = gatesim.load(chain(len(weights), ("MatMul", weights[:, None]))).neuron("y")
+    assert list(neuron.weights.values()) == [Fraction(str(weight)) for weight in weights]
 
 
 def test_a_convolution_is_refused_before_the_inputs_are_made(chain):
