@@ -3,6 +3,7 @@
 from fractions import Fraction
 from itertools import product
 
+from gatesim.engine.boolean.program import AND, MAJ, MUX, XOR, XOR3, Logic
 from gatesim.engine.exact import evaluate
 from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import LEVELS, Neuron
@@ -66,3 +67,11 @@ def random_network(rng, inputs, widths, hidden="sign", last="argmax"):
         builder.add_layer(name, units)
         sources = [f"{name}.{unit}" for unit in range(width)]
     return builder.build()
+
+
+def random_logic(rng, inputs, gates):
+    logic = Logic(inputs)
+    while len(logic.gates) < gates:
+        operands = (rng.randrange(2, 2 * (1 + inputs + len(logic.gates))) for _ in range(3))
+        logic.apply(rng.choice([AND, AND, AND, AND, XOR, MAJ, XOR3, MUX]), *operands)
+    return logic

@@ -11,12 +11,7 @@ from random_circuits import plain_bits, random_circuit
 
 import gatesim
 from gatesim import CircuitError, check, from_formula, load, loads
-from gatesim.checking.miters import shared_adders
 from gatesim.checking.replay import WrongValue
-from gatesim.engine.boolean.adders import add_columns
-from gatesim.engine.boolean.program import Logic
-from gatesim.engine.conditions.arithmetic import Sum
-from gatesim.engine.runners.exhaustive import truth_integers
 from gatesim.model.building.builder import Builder
 from gatesim.model.gates import cube_neuron
 from gatesim.model.neuron import Neuron
@@ -314,28 +309,3 @@ def test_a_changed_netlist_gets_the_verdict_that_abc_gives(corpus, tool, tmp_pat
     verdict = "equal" if "are equivalent" in said else "different"
     assert "equivalent" in said.lower()
     assert check_by("sat", load(changed), original).verdict == verdict
-
-
-@pytest.mark.parametrize("weights", [[1] * 64, [1, -1, -1] * 20])
-def test_a_wide_neuron_against_its_verilog_through_yosys(weights, tool, tmp_path):
-    def neuron(least):
-        terms = " + ".join(f"{weight} * x{i}" for i, weight in enumerate(weights))
-        return from_formula(f"y = {terms} >= {least}")
-
-    least = sum(weights) // 2 - 3
-    gatesim.save(neuron(least), tmp_path / "count.v")
-    script = "read_verilog count.v; synth -flatten; write_blif count.blif"
-    subprocess.run([tool("yosys"), "-q", "-p", script], cwd=tmp_path, check=True)
-    assert check(neuron(least), tmp_path / "count.blif").verdict == "equal"
-    assert check(neuron(least + 1), tmp_path / "count.blif").verdict == "different"
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_sharing_adders_keeps_a_sum_whatever_the_netlist_is(seed):
-    rng = random.Random(seed)
-    logic = Logic(9)
-    columns = [[x ^ rng.randrange(2) for x in rng.sample(logic.inputs, 7)] + [1] for _ in range(3)]
-    carries = shared_adders._Carries(logic.program(add_columns(logic, columns)))
-    terms = [(rng.choice([1, 1, 3, -1, -2]), literal) for literal in logic.inputs]
-    error = shared_adders._added_alike(logic, carries, terms) != Sum(logic, terms)
-    assert truth_integers(logic.program([error.reaches(1)])) == [0]

@@ -9,9 +9,10 @@ parity trees are easy too. Other kinds of logic make the polynomial explode, and
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 
 from gatesim.checking.findings import Findings, Search
+from gatesim.checking.miters.polynomials import polynomial_of
+from gatesim.engine.boolean.cuts import LEAF_TABLES
 from gatesim.engine.boolean.program import is_inverted, operate, variable_of
 from gatesim.engine.boolean.recovery import recover
 from gatesim.engine.conditions.arithmetic import Sum
@@ -70,24 +71,10 @@ def rewrite(difference: Sum, claim: int, findings: Findings) -> Search:
 
 
 def _gate_polynomial(operation: int, operands: Sequence[int]) -> list[tuple[int, Monomial]]:
-    variables = list(map(variable_of, operands))
+    leaves = zip(LEAF_TABLES, operands, strict=True)
+    table = operate(operation, *(~leaf if is_inverted(x) else leaf for leaf, x in leaves))
     products = [
-        (coefficient, Monomial(v for place, v in enumerate(variables) if subset >> place & 1))
-        for subset, coefficient in enumerate(_coefficients(operation, *map(is_inverted, operands)))
-        if coefficient
+        (coefficient, Monomial(variable_of(operands[place]) for place in places))
+        for coefficient, places in polynomial_of(table, 3)
     ]
     return [(coefficient, product) for coefficient, product in products if 0 not in product]
-
-
-@cache
-def _coefficients(operation: int, *inverted: int) -> list[int]:
-    """For each subset of a gate's operands, the coefficient of their product (Möbius inversion)."""
-    table = [
-        operate(operation, *(row >> place & 1 ^ flip for place, flip in enumerate(inverted)))
-        for row in range(8)
-    ]
-    for bit in (1, 2, 4):
-        table = [
-            value - table[row ^ bit] if row & bit else value for row, value in enumerate(table)
-        ]
-    return table

@@ -12,7 +12,6 @@ from gatesim.checking.findings import Findings, Limit, Renumbered, Search
 from gatesim.checking.miters import simulation
 from gatesim.checking.miters.building import build_miter
 from gatesim.checking.miters.sampling import Samples, every_row, random_rows
-from gatesim.checking.miters.shared_adders import miter_with_shared_adders, wide_neurons
 from gatesim.engine.boolean.program import HIGH, LOW, Logic, Program
 from gatesim.engine.conditions.arithmetic import Sum
 from gatesim.engine.runners.exhaustive import seconds_to_run
@@ -45,11 +44,7 @@ def search_miter(claims: Claims, findings: Findings, limit: Limit, settled: Sett
     samples = random_rows(program.inputs, doublings)
     simulation.try_samples(program, samples, findings)
     yield from _rewrite_buses(outcomes, findings)
-    sweeping = _sweep(program, samples, findings)
-    if findings.pending and (wide := wide_neurons(claims)):
-        yield from _turn(sweeping, _easy_seconds(program), limit.deadline)
-        if findings.pending and (alike := miter_with_shared_adders(claims, wide, limit.tick)):
-            sweeping = _sweep(alike, samples, findings)
+    sweeping = _sweep(claims, program, samples, findings, limit)
     if findings.pending:
         yield from _take_turns(program, outcomes, sweeping, findings, limit.deadline)
     if findings.pending:
@@ -117,8 +112,21 @@ def _rewrite(zeros: Iterable[tuple[int, Sum]], findings: Findings) -> Search:
             yield 0
 
 
-def _sweep(program: Program, samples: Samples, findings: Findings) -> Search:
-    """The solver is imported only if this search is ever started."""
-    from gatesim.checking.miters.sweeping import sweep
+def _sweep(
+    claims: Claims, program: Program, samples: Samples, findings: Findings, limit: Limit
+) -> Search:
+    """SAT sweeping, with a pause to look for the twins of any wide neurons.
 
-    yield from sweep(program, samples, findings)
+    The solver is imported only if this search is ever started.
+    """
+    from gatesim.checking.miters.sweeping import sweep
+    from gatesim.checking.miters.twins import miter_with_twins, neurons_and_netlist
+
+    sweeping = sweep(program, samples, findings)
+    sides = neurons_and_netlist(claims)
+    if sides and not sides.is_mostly_wide:
+        yield from _turn(sweeping, _easy_seconds(program), limit.deadline)
+    if sides and findings.pending:
+        matched = yield from miter_with_twins(claims, sides, samples, limit.tick)
+        sweeping = sweep(matched, samples, findings) if matched else sweeping
+    yield from sweeping

@@ -4,9 +4,10 @@ This is technology mapping onto the program's own operations: list each gate's c
 leaves, look up each cut's truth table, and keep the match that swallows most.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import permutations, product
 
+from gatesim.engine.boolean.cuts import LEAF_TABLES, cuts_of
 from gatesim.engine.boolean.program import (
     FAN_IN,
     LOW,
@@ -21,14 +22,9 @@ from gatesim.engine.boolean.program import (
 )
 from gatesim.model.memory import collector_paused
 
-Cuts = dict[tuple[int, ...], int]
-"""Sorted leaves, and the gate's truth table over them, in which leaf k is _LEAF_TABLES[k]."""
-
 Match = tuple[int, tuple[int, ...], int]
 """An operation, its operands as literals over (LOW, leaves...), and whether to invert it."""
 
-_LEAF_TABLES = (0xAA, 0xCC, 0xF0)
-_MOST_CUTS = 10  # For each gate. It bounds the work, and few gates have more.
 _BUFFER = -1
 
 
@@ -54,13 +50,11 @@ def recover(program: Program) -> Program:
 
 def _choose(program: Program) -> dict[int, tuple[tuple[int, ...], Match]]:
     """For each gate: a wire if it is one, else half of a full adder, else its deepest match."""
-    matches, options = _matches(), []
-    cuts: list[Cuts] = [{(): 0}]
-    cuts += ({(variable,): _LEAF_TABLES[0]} for variable in range(1, program.first_gate))
-    for variable, gate in enumerate(program.gates, program.first_gate):
-        found = _cuts_of(gate, cuts)
-        options.append([(c, m) for c, table in found.items() if (m := matches[len(c)].get(table))])
-        cuts.append({(variable,): _LEAF_TABLES[0], **dict([*found.items()][-_MOST_CUTS:])})
+    matches = _matches()
+    options = [
+        [(cut, match) for cut, table in cuts.items() if (match := matches[len(cut)].get(table))]
+        for cuts in cuts_of(program)
+    ]
     sums, carries = (
         {leaves for choices in options for leaves, match in choices if match[0] == operation}
         for operation in (XOR3, MAJ)
@@ -74,38 +68,10 @@ def _choose(program: Program) -> dict[int, tuple[tuple[int, ...], Match]]:
     return {v: min(choices, key=cost) for v, choices in enumerate(options, program.first_gate)}
 
 
-def _cuts_of(gate: tuple[int, int, int, int], cuts: list[Cuts]) -> Cuts:
-    operation, a, b, c = gate
-    found: Cuts = {}
-    for first, x in cuts[a >> 1].items():
-        for second, y in cuts[b >> 1].items():
-            both = {*first, *second}
-            if len(both) > 3:
-                continue
-            for third, z in cuts[c >> 1].items():
-                leaves = tuple(sorted(both.union(third)))
-                if len(leaves) <= 3 and leaves not in found:
-                    place = leaves.index
-                    found[leaves] = operate(
-                        operation,
-                        _moved(x, *map(place, first)) ^ 255 * (a & 1),
-                        _moved(y, *map(place, second)) ^ 255 * (b & 1),
-                        _moved(z, *map(place, third)) ^ 255 * (c & 1),
-                    )
-    return found
-
-
-@lru_cache(maxsize=4096)
-def _moved(table: int, *places: int) -> int:
-    """The truth table after leaf k has become leaf places[k]."""
-    rows = (sum((row >> place & 1) << k for k, place in enumerate(places)) for row in range(8))
-    return sum((table >> old & 1) << row for row, old in enumerate(rows))
-
-
 @cache
 def _matches() -> list[dict[int, Match]]:
     """By number of leaves, the truth tables that are one operation or none."""
-    tables = [t ^ flip for t in (0, *_LEAF_TABLES) for flip in (0, 255)]  # By literal.
+    tables = [t ^ flip for t in (0, *LEAF_TABLES) for flip in (0, 255)]  # By literal.
     matches: list[dict[int, Match]] = []
     for count in range(4):
         found: dict[int, Match] = {

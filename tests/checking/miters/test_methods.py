@@ -2,13 +2,14 @@ import random
 from itertools import combinations, product
 
 import pytest
+from random_circuits import random_logic
 
 from gatesim.checking.findings import Findings
 from gatesim.checking.miters import sweeping
 from gatesim.checking.miters.algebra import rewrite
 from gatesim.checking.miters.sampling import Samples
 from gatesim.checking.miters.windows import equal_nearby
-from gatesim.engine.boolean.program import AND, MAJ, MUX, XOR, XOR3, Logic, Program
+from gatesim.engine.boolean.program import AND, MAJ, MUX, XOR, XOR3, Program
 from gatesim.engine.conditions.arithmetic import Sum
 from gatesim.engine.rows import counting_patterns
 from gatesim.engine.runners.integers import simulate, simulate_outputs
@@ -29,14 +30,6 @@ def test_clauses_hold_just_when_the_gate_does(operation):
     for values in product([False, True], repeat=4):
         holds = all(any(values[abs(x) - 1] == (x > 0) for x in clause) for clause in clauses)
         assert holds == (values[0] == MEANINGS[operation](*values[1:]))
-
-
-def random_logic(rng, inputs, gates):
-    logic = Logic(inputs)
-    while len(logic.gates) < gates:
-        operands = (rng.randrange(2, 2 * (1 + inputs + len(logic.gates))) for _ in range(3))
-        logic.apply(rng.choice([AND, AND, AND, *MEANINGS]), *operands)
-    return logic
 
 
 @pytest.mark.parametrize("seed", range(10))
