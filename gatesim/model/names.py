@@ -1,7 +1,7 @@
 """Signal names: ranges such as `a3..a0`, and new names that clash with none."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count
 
 from gatesim.model import limits
@@ -72,6 +72,11 @@ def _range_ends(text: str) -> tuple[re.Match[str], re.Match[str]] | None:
         return None
     first, last = (_NUMBERED.fullmatch(end.strip()) for end in text.split(".."))
     return (first, last) if first and last else None
+
+
+def whole_words(names: Iterable[str]) -> re.Pattern[str]:
+    """A pattern that finds any of the names, where it is not part of a longer word."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
 
 
 def unused_names(stem: str, taken: Container[str], first: int = 1) -> Iterator[str]:

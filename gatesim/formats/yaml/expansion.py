@@ -5,14 +5,24 @@ What is made keeps its place in the source, with the values that it was made for
 
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gatesim.formats.yaml.hints import LOOP_ATTEMPT, Mark, loop_problem, place_of
-from gatesim.formats.yaml.parameters import NAME, Numbers, filled_in, value_of
-from gatesim.formats.yaml.tree import LOOP, Item, Mapping, Scalar, Sequence, is_empty, place
+from gatesim.formats.yaml.parameters import NAME, Numbers, filled_in, text_around_numbers, value_of
+from gatesim.formats.yaml.tree import (
+    LOOP,
+    Item,
+    Mapping,
+    Scalar,
+    Sequence,
+    is_empty,
+    place,
+    texts_in,
+)
 from gatesim.formats.yaml.values import read_integer, read_pairs
 from gatesim.model import limits
 from gatesim.model.building.namespace import defined_twice
@@ -29,6 +39,8 @@ class Turn(NamedTuple):
 
     def with_value(self, name: str, value: int) -> "Turn":
         numbers = {**self.numbers, name: value}
+        if self.numbers and name not in self.numbers:
+            return Turn(numbers, f"{self.text}, {name} = {value}")
         return Turn(numbers, ", ".join([f"{key} = {number}" for key, number in numbers.items()]))
 
 
@@ -50,6 +62,24 @@ class Work(NamedTuple):
         )
 
 
+@dataclass
+class LoopedNode:
+    """A node that stands in a loop, as it is written."""
+
+    key: Scalar
+    body: Item
+    variables: Collection[str]
+    times: int = 0
+    """How often the loops around it make it."""
+
+    def around(self, item: Scalar) -> list[str]:
+        """The parts of its key or its formula that are the same in every turn."""
+        try:
+            return text_around_numbers(item.text, self.variables)
+        except CircuitError:  # It is reported, with its place, when the first turn is made.
+            return [""]
+
+
 Entry = tuple[Scalar | None, Item, Turn | None]
 """A pair of a mapping or an item of a list, not yet filled in, and the values for it.
 
@@ -68,6 +98,7 @@ class _Role(Enum):
 
 
 _SECTIONS = (_Role.NODES, _Role.SECTION)
+_FIRST_TURNS = 8  # Few, since nested loops multiply them.
 
 
 class Expansion:
@@ -92,46 +123,67 @@ class Expansion:
         return turn
 
     def section(self, item: Item, turn: Turn | None) -> Item:
-        self.plan(item, turn)
+        self._plan(item, turn, None)
         return self._filled(item, turn, _Role.SECTION)
 
-    def plan(self, item: Item, turn: Turn | None) -> int:
-        """Refuse an item that would go past the limits, unmade. Gives its number of entries."""
-        work = self._measure(item, turn or Turn({}))
-        self._work = self._work.plus(work)
-        _check(self._work, item)
-        return work.entries
+    def plan_nodes(self, section: Item, turn: Turn | None) -> list[LoopedNode]:
+        """The nodes that stand in loops, each with how often it is going to be made."""
+        looped: dict[Scalar, LoopedNode] = {}
+        self._plan(section, turn, looped)
+        return list(looped.values())
 
-    def nodes(self, section: Item, turn: Turn | None) -> Iterator[tuple[Scalar, Item]]:
-        """The pairs of `nodes`, one at a time, so that the caller can stop at a limit."""
-        for key, value in self._filled_entries(section, turn, _Role.NODES):
+    def _plan(self, item: Item, turn: Turn | None, looped: dict[Scalar, LoopedNode] | None) -> None:
+        """Refuse an item that would go past the limits, before any of it is made."""
+        work = self._measure(item, turn or Turn({}), 0, looped)
+        self._work = _check(self._work.plus(work), item)
+
+    def nodes(
+        self, section: Item, turn: Turn | None, ends_only: bool
+    ) -> Iterator[tuple[Scalar, Item]]:
+        """The pairs of `nodes`, one at a time, so that the caller can stop at a limit.
+
+        With `ends_only`, each loop has just its first few turns and its last.
+        """
+        for key, value in self._filled_entries(section, turn, _Role.NODES, ends_only):
             if key is None:
                 yield from read_pairs(Sequence([value], value.mark), "y: and(a, b)")
             else:
                 yield key, value
 
-    def _measure(self, item: Item, turn: Turn, in_loop: bool = False) -> Work:
-        """Only the heads of loops are evaluated, and most loops need just one turn looked at."""
+    def _measure(
+        self, item: Item, turn: Turn, times: int, looped: dict[Scalar, LoopedNode] | None
+    ) -> Work:
+        """The work of making an item once. Loops make it so many `times`, which is 0 outside any.
+
+        Only the heads of loops are evaluated, and most loops need just one turn looked at.
+        """
+        in_loop = times > 0
         if not isinstance(item, Mapping | Sequence):
             words = _words(item.text) if in_loop and isinstance(item, Scalar) else 0
             return Work(entries=1, words=words)
         work = Work(words=in_loop)
         for key, value in _written_entries(item):
             if not (key and (loop := _loop(key, value, turn))):
-                _, turns, words, idle_turns = self._measure(value, turn, in_loop)
+                _, turns, words, idle_turns = self._measure(value, turn, times, None)
                 work = work.plus(Work(1, turns, words + bool(key and in_loop), idle_turns))
+                if looped is not None and in_loop:
+                    for name, body in [(key, value)] if key else _pairs_of(value):
+                        looped.setdefault(name, LoopedNode(name, body, turn.numbers)).times += times
                 continue
             variable, values = loop
             turns = max(0, values.stop - values.start)
             work = _check(work.plus(Work(turns=turns)), key)
-            alike = not any(re.search(rf"\b{variable}\b", head) for head in _loop_heads(value))
+            heads = filter(LOOP.match, texts_in([value]))
+            alike = not any(re.search(rf"\b{variable}\b", head) for head in heads)
+            stands_for = turns if alike else 1
             for number in values[:1] if alike else values:
                 self._turns_measured += 1
                 _check(Work(turns=self._turns_measured), key)
-                body = self._measure(value, turn.with_value(variable, number), in_loop=True)
-                if not body.entries:
-                    body = body.plus(Work(idle_turns=1))
-                work = _check(work.plus(body, turns if alike else 1), key)
+                inner = turn.with_value(variable, number)
+                each = self._measure(value, inner, max(times, 1) * stands_for, looped)
+                if not each.entries:
+                    each = each.plus(Work(idle_turns=1))
+                work = _check(work.plus(each, stands_for), key)
         return work
 
     def _filled(self, item: Item, turn: Turn | None, role: _Role = _Role.OTHER) -> Item:
@@ -146,11 +198,11 @@ class Expansion:
         return Sequence(items, mark)
 
     def _filled_entries(
-        self, item: Item, turn: Turn | None, role: _Role
+        self, item: Item, turn: Turn | None, role: _Role, ends_only: bool = False
     ) -> Iterator[tuple[Scalar | None, Item]]:
         """A name that a loop repeats in a section is refused here, before the other turns run."""
         made_in_loops: dict[str, Scalar] = {}
-        for key, value, values in _entries(item, turn):
+        for key, value, values in _entries(item, turn, ends_only):
             value = self._filled(value, values, _role_under(key, role) if key else role)
             key = key and self._scalar(key, values)
             name = key or value
@@ -190,13 +242,16 @@ def _makes_pairs(item: Item) -> bool:
     )
 
 
-def _entries(item: Item, turn: Turn | None) -> Iterator[Entry]:
+def _entries(item: Item, turn: Turn | None, ends_only: bool) -> Iterator[Entry]:
     """The entries of an item, with each loop replaced by those of its body, turn after turn."""
     for key, value in _written_entries(item):
         if key and (loop := _loop(key, value, turn)):
             variable, values = loop
-            for number in values:
-                yield from _entries(value, (turn or Turn({})).with_value(variable, number))
+            for number in (
+                [*values[:_FIRST_TURNS], *values[_FIRST_TURNS:][-1:]] if ends_only else values
+            ):
+                inner = (turn or Turn({})).with_value(variable, number)
+                yield from _entries(value, inner, ends_only)
         else:
             yield key, value, turn
 
@@ -210,6 +265,10 @@ def _written_entries(item: Item) -> Iterator[tuple[Scalar | None, Item]]:
             yield from part.pairs
         else:
             yield None, part
+
+
+def _pairs_of(item: Item) -> list[tuple[Scalar, Item]]:
+    return item.pairs if isinstance(item, Mapping) else []
 
 
 def _loop(key: Scalar, body: Item, turn: Turn | None) -> tuple[str, range] | None:
@@ -243,13 +302,6 @@ def _variable(key: Scalar, name: str) -> str:
 def _words(text: str) -> int:
     """A long formula or a range is as much work as a long list."""
     return max(1, sum(map(range_size, re.findall(r"[\w$.]+", text))))
-
-
-def _loop_heads(item: Item) -> Iterator[str]:
-    for key, value in _written_entries(item) if isinstance(item, Mapping | Sequence) else ():
-        if key and LOOP.match(key.text):
-            yield key.text
-        yield from _loop_heads(value)
 
 
 def _check(work: Work, item: Item) -> Work:

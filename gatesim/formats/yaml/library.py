@@ -7,7 +7,7 @@ from pathlib import Path
 from gatesim.formats.bundled import bundled_names, bundled_path
 from gatesim.formats.files import read_file, record_read
 from gatesim.formats.registry import READERS, load, path_of
-from gatesim.formats.yaml.expansion import Expansion
+from gatesim.formats.yaml.expansion import Expansion, LoopedNode
 from gatesim.formats.yaml.outline import Definition, Size, Template, Use, WrittenNode, read_node
 from gatesim.formats.yaml.parameters import Numbers, check_parameters
 from gatesim.formats.yaml.sizes import size_of
@@ -27,11 +27,16 @@ from gatesim.model.errors import (
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
 # Each definition is built whole, so even small steps of nesting add up.
 _ALL_DEFINITIONS = 4
+# Loops that make fewer nodes than this reach their mistakes within about a second anyway.
+_LONG_LOOPS = 10_000
 
 
-def find_definitions(data: bytes, path: str, params: Numbers) -> list[Definition]:
-    """Each definition after those that it uses or holds, so the file's own comes last."""
-    library = _Library()
+def find_definitions(data: bytes, path: str, params: Numbers, rehearse: bool) -> list[Definition]:
+    """Each definition after those that it uses or holds, so the file's own comes last.
+
+    With `rehearse`, a definition with long loops gets only their first and last turns.
+    """
+    library = _Library(rehearse)
     whole = library.define(library.open(path, data), params)
     library.expand(whole, whole.template.at)
     return library.expanded
@@ -48,7 +53,8 @@ def parameters_of(source: str) -> list[str]:
 class _Library:
     """A definition's uses are expanded in the middle of it, so that their sizes count at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, rehearse: bool = False) -> None:
+        self._rehearse = rehearse
         self.expanded: list[Definition] = []
         self._unfinished: list[Definition] = []
         self._expansion = Expansion()
@@ -97,8 +103,8 @@ class _Library:
             raise _loop_error(self._unfinished[self._unfinished.index(definition) :])
         if not definition.is_expanded and len(self._unfinished) <= limits.NESTING:
             self._unfinished.append(definition)
-            planned = self._expand_sections(definition)
-            definition.size = size_of(definition, self._expand_nodes(definition), planned)
+            self._expand_sections(definition)
+            definition.size = size_of(definition, self._expand_nodes(definition))
             for inner in definition.inner.values():
                 if "params" not in inner.sections:  # Even if nothing uses it, it must be right.
                     definition.held.append(self.define(inner, {}))
@@ -130,16 +136,17 @@ class _Library:
             message = f"parameters may make at most {limits.VARIANTS:,} different sub-circuits"
             raise CircuitError(message, at, "Write the nodes in a loop instead.")
 
-    def _expand_sections(self, definition: Definition) -> int:
-        """Expand all but the nodes, and give the number of those."""
+    def _expand_sections(self, definition: Definition) -> None:
+        """Expand all but the nodes, and count those."""
         sections, turn = definition.sections, definition.turn
         with definition.failing_whole():
             self._find_inner(definition)
             if turn or definition.template.has_loops:
                 for key in [key for key in sections if key not in ("nodes", "params", "circuits")]:
                     sections[key] = self._expansion.section(sections[key], turn)
-                return self._expansion.plan(sections["nodes"], turn) if "nodes" in sections else 0
-        return 0
+                if "nodes" in sections:
+                    definition.looped = self._expansion.plan_nodes(sections["nodes"], turn)
+        definition.is_rehearsal = self._rehearse and _is_worth_rehearsing(definition.looped)
 
     def _find_inner(self, definition: Definition) -> None:
         outer = definition.template
@@ -169,7 +176,7 @@ class _Library:
         with definition.failing_whole():
             pairs: Iterable[tuple[Scalar, Item]]
             if section and (turn or definition.template.has_loops):
-                pairs = self._expansion.nodes(section, turn)
+                pairs = self._expansion.nodes(section, turn, definition.is_rehearsal)
             else:
                 pairs = read_pairs(section, "y: and(a, b)")
             for key, value in pairs:
@@ -212,6 +219,11 @@ class _Library:
             at,
             suggestion(use, known) or "`gatesim examples` lists the bundled ones.",
         )
+
+
+def _is_worth_rehearsing(looped: list[LoopedNode]) -> bool:
+    """A rehearsal compares each of these nodes with every other, which must be the lesser work."""
+    return sum(node.times for node in looped) > max(_LONG_LOOPS, len(looped) ** 2)
 
 
 def _loop_error(loop: list[Definition]) -> CircuitError:

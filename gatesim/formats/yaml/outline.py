@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import abc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from gatesim.formats.yaml.expansion import Turn
+from gatesim.formats.yaml.expansion import LoopedNode, Turn
 from gatesim.formats.yaml.hints import loop_problem
 from gatesim.formats.yaml.tree import Item, Mapping, Scalar, is_empty, is_null, place
 from gatesim.formats.yaml.values import (
@@ -125,6 +126,9 @@ class Definition:
     sections: Fields = field(default_factory=dict)
     """All but `nodes`. None are left after a mistake that makes them useless."""
     nodes: list[WrittenNode] = field(default_factory=list)
+    looped: list[LoopedNode] = field(default_factory=list)
+    is_rehearsal: bool = False
+    """Whether `nodes` has only the first and last turns of each loop."""
     inner: dict[str, Template] = field(default_factory=dict)
     held: list[Definition] = field(default_factory=list)
     """The entries of `circuits:` that have no parameters."""
@@ -162,8 +166,14 @@ def read_node(key: Scalar, value: Item, problems: list[Problem]) -> WrittenNode:
 
 
 def _is_misspelt_loop(key: Scalar, body: Mapping) -> bool:
-    starts_with_for = key.text.lower().split()[:1] == ["for"] and " " in key.text
+    starts_with_for = " " in key.text and key.text.lower().split()[:1] == ["for"]
     return starts_with_for and all(own.text.lower() not in NODE_KEYS for own, _ in body.pairs)
+
+
+def _is_stray_field(key: Scalar, value: Scalar) -> bool:
+    """Whether it is such as `bias: -1.5`, which is no formula. `bias: 1` is a constant node."""
+    is_number = key.text in ("bias", "threshold") and re.fullmatch(r"[-−+./\d]+", value.text)
+    return bool(is_number) and value.text not in ("0", "1")
 
 
 def _body(key: Scalar, value: Item, problems: list[Problem]) -> Scalar | Fields | None:
@@ -171,6 +181,11 @@ def _body(key: Scalar, value: Item, problems: list[Problem]) -> Scalar | Fields 
         known = len(problems)
         fields = read_fields(value, NODE_KEYS, _NODE_FIXES, problems)
         return fields if len(problems) == known else None
+    if isinstance(value, Scalar) and _is_stray_field(key, value):
+        fix = "Indent it as far as the neuron's `weights`."
+        raise CircuitError(
+            f"this `{key.text}` stands beside the nodes, not in one", place(key), fix
+        )
     if isinstance(value, Scalar) and value.text:
         return value
     if isinstance(value, Scalar):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatesim.model import limits
 from gatesim.model.errors import CircuitError, Place, WrongType, listing, suggestion
@@ -60,10 +60,10 @@ def value_of(expression: str, numbers: Numbers) -> int:
 
 def filled_in(text: str, numbers: Numbers, is_label: bool = False) -> str:
     """In a label only `$(...)` counts, so that `$w_1$` stays mathematics."""
-    result, *pieces = _pieces(text, is_label)
-    for expression, after in zip(pieces[::2], pieces[1::2], strict=True):
-        if expression.startswith("$") and NAME.fullmatch(word := expression[1:]):
-            expression = _leading_name(word, numbers)
+    result, slots = _template(text, is_label)
+    for expression, is_bracketed, after in slots:
+        if expression not in numbers and not is_bracketed:
+            word, expression = expression, _leading_name(expression, numbers)
             after = word[len(expression) :] + after
         value = numbers[expression] if expression in numbers else value_of(expression, numbers)
         if value < 0 and re.match(r"\w", result[-1:]):  # In a formula, `c-1` would subtract.
@@ -73,7 +73,16 @@ def filled_in(text: str, numbers: Numbers, is_label: bool = False) -> str:
     return result
 
 
-def _leading_name(word: str, numbers: Numbers) -> str:
+def text_around_numbers(text: str, numbers: Collection[str]) -> list[str]:
+    """The parts of a text that `filled_in` leaves as they are: `p`, `_` and `` for `p$i_$j`."""
+    start, slots = _template(text, False)
+    parts = [start]
+    for word, is_bracketed, after in slots:
+        parts.append(after if is_bracketed else word[len(_leading_name(word, numbers)) :] + after)
+    return parts
+
+
+def _leading_name(word: str, numbers: Collection[str]) -> str:
     """`$i_0` is `$(i)_0`, unless there is an `i_0`."""
     name = word
     while name and name not in numbers:
@@ -81,25 +90,36 @@ def _leading_name(word: str, numbers: Numbers) -> str:
     return name or word
 
 
+class _Slot(NamedTuple):
+    """What follows one `$`, and the plain text from there to the next."""
+
+    expression: str
+    is_bracketed: bool
+    after: str
+
+
 @lru_cache(maxsize=1024)
-def _pieces(text: str, is_label: bool) -> tuple[str, ...]:
-    """Plain text and expressions in turn, beginning and ending with plain text."""
-    pieces, done = [""], 0
+def _template(text: str, is_label: bool) -> tuple[str, list[_Slot]]:
+    """The plain text before the first number, and a slot for each number."""
+    plain, expressions, done = [""], [], 0
     while found := (_DOLLAR_IN_LABEL if is_label else _DOLLAR).search(text, done):
-        pieces[-1] += text[done : found.start()]
+        plain[-1] += text[done : found.start()]
         done = found.end()
         if found[1] == "$":
-            pieces[-1] += "$"
+            plain[-1] += "$"
         elif found[1] == "(":
             done = _after_bracket(text, done)
-            pieces += [text[found.end() : done - 1], ""]
+            expressions.append((text[found.end() : done - 1], True))
+            plain.append("")
         elif found[1]:
-            pieces += [found[0], ""]
+            expressions.append((found[1], False))
+            plain.append("")
         else:
             fix = "Write `$n` or `$(n - 1)`. For a dollar sign, write `$$`."
             raise CircuitError("expected a name or a bracket after `$`", fix=fix)
-    pieces[-1] += text[done:]
-    return tuple(pieces)
+    plain[-1] += text[done:]
+    slots = [_Slot(*found, after) for found, after in zip(expressions, plain[1:], strict=True)]
+    return plain[0], slots
 
 
 def _after_bracket(text: str, inside: int) -> int:

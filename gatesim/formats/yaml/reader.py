@@ -6,7 +6,8 @@ from contextlib import contextmanager, suppress
 
 from gatesim.formats.yaml.library import find_definitions
 from gatesim.formats.yaml.nodes import NodeReader, read_connections, read_units
-from gatesim.formats.yaml.outline import Definition
+from gatesim.formats.yaml.outline import Definition, WrittenNode
+from gatesim.formats.yaml.rehearsal import LeftOut
 from gatesim.formats.yaml.tree import Item, Mapping, place
 from gatesim.formats.yaml.values import (
     needs_escape,
@@ -22,24 +23,32 @@ from gatesim.formats.yaml.values import (
     read_truth,
 )
 from gatesim.model.building.builder import Builder
-from gatesim.model.building.parts import port_buses
+from gatesim.model.building.parts import port_buses, port_names
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem
 from gatesim.model.neuron import ACTIVATIONS, INPUT_KINDS
 
 
 def read(data: bytes, path: str, params: abc.Mapping[str, int]) -> Circuit:
-    definitions = find_definitions(data, path, params)
+    definitions = find_definitions(data, path, params, rehearse=True)
+    if rehearsal := next((found for found in definitions if found.is_rehearsal), None):
+        _build_each(definitions[: definitions.index(rehearsal)])
+        _Sections(rehearsal).rehearse()
+        definitions = find_definitions(data, path, params, rehearse=False)
+    _build_each(definitions)
+    whole = definitions[-1]
+    if whole.circuit is None:
+        raise CircuitError.of(whole.problems)
+    return whole.circuit
+
+
+def _build_each(definitions: list[Definition]) -> None:
     for definition in definitions:
         if definition.circuit is None:
             try:
                 definition.circuit = _Sections(definition).build()
             except CircuitError as error:
                 definition.problems = list(error.problems)
-    whole = definitions[-1]
-    if whole.circuit is None:
-        raise CircuitError.of(whole.problems)
-    return whole.circuit
 
 
 def _inherited_problems(definition: Definition) -> list[Problem]:
@@ -71,8 +80,50 @@ class _Sections:
         self.builder = Builder(definition.template.name, written=True)
         self.groups: dict[str, abc.Sequence[str]] = {}
         self.buses: list[tuple[str, list[str], Place]] = []
+        self._buses_are_sound = False
 
     def build(self) -> Circuit:
+        builder, definition = self.builder, self.definition
+        reader = self._read_up_to_nodes()
+        for node in definition.nodes:
+            reader.add(node)
+        # The items take more memory than the graph will, so they go before it comes.
+        definition.nodes.clear()
+        # After a mistake in either section, its names would be reported again as missing.
+        if self._read_outputs() and self._buses_are_sound:
+            for bus in self.buses:
+                builder.add_bus(*bus)
+            self._read_expect()
+        self._read_port_order()
+        return builder.build()
+
+    def rehearse(self) -> None:
+        """Raise the mistakes that show in the first and last turns of the loops."""
+        left_out = LeftOut(self.definition)
+        reader = self._read_up_to_nodes()
+        if not self._buses_are_sound:
+            self.builder.raise_problems()
+        written = read_pairs(self.sections.get("buses"), "")
+        for (name, members, at), (_, listed) in zip(self.buses, written, strict=True):
+            self.builder.add_bus(name, members, at)
+            if left_out.may_be_in(listed):
+                left_out.add_bus(name)
+        for node in self.definition.nodes:
+            if left_out.may_be_read_by(node):
+                for name in dict.fromkeys([node.name, *self._members(node)]):
+                    self.builder.add_broken(name, node.at)
+            else:
+                reader.add(node)
+        self.builder.check_nodes()
+
+    def _members(self, node: WrittenNode) -> abc.Sequence[str]:
+        """The units of a layer, or the ports and buses of a sub-circuit."""
+        if used := node.used and node.used.circuit:
+            return [*port_names(node.name, used), *port_buses(node.name, used)]
+        return self.groups.get(node.name, ()) if _has_members(node.body) else ()
+
+    def _read_up_to_nodes(self) -> NodeReader:
+        """Read what the nodes depend on, and give the reader for them."""
         builder, definition = self.builder, self.definition
         builder.report_all([*definition.problems, *_inherited_problems(definition)])
         if not self.sections and builder.problems:
@@ -80,23 +131,12 @@ class _Sections:
         self._read_titles()
         activation, fire_on_tie, seed = self._read_defaults()
         self._find_groups()
-        buses_read = self._read_buses()
+        self._read_buses()
         signals = self._read_inputs(activation)
         self._read_ranges()
         signals.update(node.name for node in definition.nodes if not _has_members(node.body))
         signals = {name for name in signals if name not in self.groups and not needs_escape(name)}
-        reader = NodeReader(builder, activation, fire_on_tie, seed, self.groups, signals)
-        for node in definition.nodes:
-            reader.add(node)
-        # The items take more memory than the graph will, so they go before it comes.
-        definition.nodes.clear()
-        # After a mistake in either section, its names would be reported again as missing.
-        if self._read_outputs() and buses_read:
-            for bus in self.buses:
-                builder.add_bus(*bus)
-            self._read_expect()
-        self._read_port_order()
-        return builder.build()
+        return NodeReader(builder, activation, fire_on_tie, seed, self.groups, signals)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -138,15 +178,13 @@ class _Sections:
             elif node.used and node.used.circuit:
                 self.groups |= port_buses(node.name, node.used.circuit)
 
-    def _read_buses(self) -> bool:
-        """Whether the section was free of mistakes."""
+    def _read_buses(self) -> None:
         with self._reporting():
             for key, value in read_pairs(self.sections.get("buses"), "a: [a3..a0]"):
                 members = [n for item in read_list(value) for n in read_names(item, self.groups)]
                 self.buses.append((read_name(key), members, place(key)))
                 self.groups.setdefault(read_name(key), members)
-            return True
-        return False
+            self._buses_are_sound = True
 
     def _read_inputs(self, activation: str) -> set[str]:
         inputs: set[str] = set()

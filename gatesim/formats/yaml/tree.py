@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from sys import intern
 from typing import Any
@@ -84,6 +84,17 @@ def is_null(item: Item) -> bool:
         return False
     at = place(item)
     return at.line_text.startswith("null", at.column - 1)
+
+
+def texts_in(items: Iterable[Item | None]) -> Iterator[str]:
+    """Every key and every value inside the items."""
+    for item in items:
+        if isinstance(item, Scalar):
+            yield item.text
+        elif isinstance(item, Sequence):
+            yield from texts_in(item.items)
+        elif isinstance(item, Mapping):
+            yield from texts_in(part for pair in item.pairs for part in pair)
 
 
 def may_have_loops(text: str) -> bool:

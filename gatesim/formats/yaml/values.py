@@ -2,7 +2,7 @@
 
 import re
 from collections import abc
-from itertools import pairwise
+from itertools import takewhile
 
 from gatesim.formats.yaml.hints import dollar_fix
 from gatesim.formats.yaml.tree import (
@@ -163,7 +163,7 @@ def read_fields(
     for key, value in mapping.pairs:
         word = key.text.lower()
         if word not in keys:
-            fix = _layout_fix(mapping, key) or fixes.get(word)
+            fix = _layout_fix(mapping, key, keys) or fixes.get(word)
             meant = None if fix else nearest(word, keys)
             fix = fix or suggestion(word, keys) or f"The keys are {', '.join(keys)}."
             found.append(Problem(f"there is no key `{key.text}`", place(key), fix))
@@ -179,12 +179,13 @@ def read_fields(
     return fields
 
 
-def _layout_fix(mapping: Mapping, stranger: Scalar) -> str | None:
+def _layout_fix(mapping: Mapping, stranger: Scalar, keys: abc.Collection[str]) -> str | None:
     if LOOP.match(stranger.text):
         return "A loop goes inside a section, such as `nodes` or `outputs`."
     if stranger.text.startswith("\xa0"):
         return "Indent with plain spaces, not no-break ones."
-    for (key, value), (following, _) in pairwise(mapping.pairs):
-        if following is stranger and is_empty(value):
-            return f"If it belongs to `{key.text}`, indent it further."
+    above = takewhile(lambda pair: pair[0] is not stranger, mapping.pairs)
+    known = [(key, value) for key, value in above if key.text.lower() in keys or is_empty(value)]
+    if known and is_empty(known[-1][1]):
+        return f"If it belongs to `{known[-1][0].text}`, indent it further."
     return None

@@ -136,6 +136,11 @@ class Builder(Namespace):
         """Name the classes of a softmax or argmax layer, or the low and high of one neuron."""
         self.classes[node] = tuple(classes)
 
+    def check_nodes(self) -> None:
+        """In place of `build`: only raise the mistakes in the nodes, if there are any."""
+        flatten(self)
+        self.raise_problems()
+
     def build(self) -> Circuit:
         with collector_paused():
             needs = flatten(self)

@@ -10,6 +10,7 @@ from gatesim.model.gates import GATES
 from gatesim.model.names import is_range, range_size
 
 _MINTERMS = re.compile(r"[Σ∑]?\s*m?\s*\(")
+_SUMS = set("+-*/()")
 
 
 def least_size(text: str, widths: Mapping[str, int], inputs: int = 0) -> tuple[int, int]:
@@ -19,8 +20,10 @@ def least_size(text: str, widths: Mapping[str, int], inputs: int = 0) -> tuple[i
     """
     gates = inverters = operands = 0
     before, brackets = "", [""]  # The word before each bracket that is open.
+    operators = set()
     for quoted, rows, _, word, mark in TOKEN.findall(text):  # Tokens take three times as long.
         if mark:
+            operators.add(mark)
             if mark == "(":
                 brackets.append(before.lower())
                 gates += brackets[-1] in GATES
@@ -32,12 +35,17 @@ def least_size(text: str, widths: Mapping[str, int], inputs: int = 0) -> tuple[i
             if numbers and _MINTERMS.match(rows):  # A digit stands for at most four high inputs.
                 inverters = max(inverters, inputs - 4 * min(map(len, numbers)))
         elif not (quoted or word in widths or ".." in word):
-            operands += bool(word) and word.lower() not in KEYWORDS
+            if word.lower() in KEYWORDS:
+                operators.add(word)
+            elif word and not word[0].isdigit():
+                operands += 1
         else:
             width = widths.get(quoted.replace("``", "`") or word) or range_size(word)
             # Parity has a neuron for each binary digit of its fan-in, and each reads every operand.
             operands += width * (width.bit_length() if brackets[-1] in ("xor", "xnor") else 1)
         before = word
+    if operators - _SUMS in ({"=="}, {"!="}):  # Two neurons read the sum, and one reads the other.
+        return 2, 2 * operands + 1
     return max(gates + inverters, 1), operands
 
 

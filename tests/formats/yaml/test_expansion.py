@@ -211,7 +211,9 @@ BOMBS = {
     "values": (loops("i in 0..99999", body=f"y$i: {{weights: {[1] * 200}}}"), "10,000,000 words"),
     "formulas": (loops("i in 0..99999", body="y$i: a" + " or a" * 100), "10,000,000 words"),
     "ranges": (loops("i in 0..999999", body="y$i: or(x0..x99999)"), "10,000,000 words"),
-    "growing": (loops("i in 0..999999", body="y$i: or(x0..x$i)"), "10,000,000 edges"),
+    "growing": ("inputs: x0..x9999\n" + loops("i in 0..9999", body="y$i: or(x0..x$i)"), "edges"),
+    "equalities": ("nodes: {y: {use: multiplexer, params: {n: 18}}}", "10,000,000 edges"),
+    "layers": (loops("i in 0..899999", body="y$i: {units: 3, inputs: a}"), "2,000,000 nodes"),
     "uses": (loops("i in 0..999999", body="y$i: {use: adder32}"), "2,000,000 nodes"),
     "ports": ("inputs: x0..x1500000\n" + loops("i in 0..600000"), "2,000,000 nodes"),
     "endless": (
@@ -231,6 +233,52 @@ def test_a_loop_past_a_limit_is_refused_before_it_is_unrolled(name, monkeypatch)
     with pytest.raises(CircuitError, match=message):
         loads(text)
     assert len(made) < 50_000
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("y$i: a and nosuch", "there is no signal `nosuch`"),
+        ("y$i: y$(i-1) and (a", "expected a closing bracket"),
+        ("y$i: {weights: {a: one}}", "`one` is not a number"),
+        ("y$i: {use: and, inputs: [a]}", "has 2 inputs, and this gives 1"),
+        ("y$i: a and z$(i // 900000)", "(?s)no signal `z1`.*i = 900000"),
+    ],
+)
+def test_a_mistake_in_a_long_loop_is_told_before_it_is_unrolled(body, message, monkeypatch):
+    made, scalar = [], Expansion._scalar
+    monkeypatch.setattr(Expansion, "_scalar", lambda *given: made.append(1) or scalar(*given))
+    with pytest.raises(CircuitError, match=message):
+        loads("inputs: [a, y0, z0]\n" + loops("i in 1..900000", body=body))
+    assert len(made) < 100
+
+
+READS_MIDDLE_TURNS = """
+inputs: [a]
+buses: {all: [p20..p0]}
+nodes:
+  for i in 0..20:
+    p$i: not a
+    q$i: p$(20 - i)p10 + a'
+    h$i: {units: 2, inputs: [p15], weights: 1, bias: -0.5}
+    g$i: {inputs: [h$(20 - i)], weights: [1, 2]}
+    f$i: {use: half_adder, inputs: [p12, a]}
+    r$i: f$i.sum h$i.0
+  any: or(p0..p20)
+  big: all > 3
+"""
+
+
+@pytest.mark.parametrize("name", ["adder", "multiplexer", "multiplier", None])
+def test_a_rehearsal_refuses_no_sound_file(name, monkeypatch):
+    def loaded():
+        return load(name, params={"n": 5}) if name else loads(READS_MIDDLE_TURNS)
+
+    whole, rehearsed, check = loaded(), [], Builder.check_nodes
+    monkeypatch.setattr("gatesim.formats.yaml.library._is_worth_rehearsing", bool)
+    monkeypatch.setattr(Builder, "check_nodes", lambda builder: rehearsed.append(check(builder)))
+    assert loaded() == whole
+    assert rehearsed
 
 
 def test_a_wide_bus_may_still_stand_for_its_members():
