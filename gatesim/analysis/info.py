@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import filterfalse, islice
 
 from gatesim.analysis.info_text import Analysis
-from gatesim.analysis.margins import LEAST_EFFORT
 from gatesim.analysis.neuron_report import NeuronReport, report_on
+from gatesim.analysis.subset_sums import LEAST_EFFORT
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.minimization.summary import short_formulas
 from gatesim.model.circuit import Circuit
@@ -21,6 +21,7 @@ _EFFORT, _MOST_EFFORT = 2**20, 2**16
 """The steps of search to share among wide neurons, and the most for one. Steps rather than seconds,
 so that the result is the same on every machine."""
 _WIDE = 16
+"""A neuron with no more inputs than this needs only LEAST_EFFORT."""
 
 
 def analyze(circuit: CircuitLike, *, progress: Progress = unreported) -> Analysis:

@@ -8,9 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from gatesim.analysis.rule import Rule
-from gatesim.analysis.subset_sums import Search, search
-
-LEAST_EFFORT = 256
+from gatesim.analysis.subset_sums import LEAST_EFFORT, Search, search
 
 
 class Margins(NamedTuple):

@@ -1,9 +1,9 @@
-"""Two common slips in written weights: a threshold given as `bias`, and a book's ≥ read as >."""
+"""Common slips in written neurons, such as a threshold given as `bias`, or ≥ read as >."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from gatesim.analysis.rule import Rule, rule_of
-from gatesim.analysis.subset_sums import search
+from gatesim.analysis.subset_sums import LEAST_EFFORT, search
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import Place, Problem
 from gatesim.model.neuron import LEVELS, Neuron
@@ -13,8 +13,8 @@ MOST_NOTES = 3
 
 _MOST_WEIGHTS = 2_000
 """Nobody types more than this. The rest of a generated file is left to `info`."""
-_EFFORT = 256
 _WINDOW_SIGNALS, _WINDOW_NEURONS = 12, 40
+"""How far upstream a tie is followed. Every command pays for it, and 2^12 rows cost little."""
 _SHOWN_SOURCES = 8
 
 
@@ -39,12 +39,20 @@ def slips(circuit: Circuit) -> list[Problem]:
             budget -= _WINDOW_NEURONS
         if budget < 0 or len(notes) == MOST_NOTES:
             break
-    return list(notes.values())
+    return [*_stray_fields(circuit), *notes.values()][:MOST_NOTES]
+
+
+def _stray_fields(circuit: Circuit) -> Iterator[Problem]:
+    """A `threshold: 1` that is indented too little is a node, and a sound one."""
+    for name in filter(circuit.parts.__contains__, ("bias", "threshold", "fire_on_tie")):
+        if name in circuit.graph and not circuit.graph.degree[name]:
+            fix = "If it belongs to a neuron, indent it as far as that neuron's `weights`."
+            yield Problem(f"`{name}` is read as a constant node, which nothing uses", fix=fix)
 
 
 def _tie(rule: Rule) -> set[str] | None:
     """The high sources on a row that ties, if a short search finds one."""
-    active = search(rule.weights, rule.tie, _EFFORT).subset(rule.tie)
+    active = search(rule.weights, rule.tie, LEAST_EFFORT).subset(rule.tie)
     return None if active is None else rule.high_sources(active)
 
 

@@ -9,6 +9,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+LEAST_EFFORT = 256
+"""Steps for each half. They list all sums of 8 weights, so a search of 16 is complete."""
+
 _HALF = 128
 """The most weights in a half, which is the width of the bit mask that says which are taken."""
 

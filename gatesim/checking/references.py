@@ -21,7 +21,8 @@ def is_formula(against: object) -> bool:
 
 def formula_reference(text: str, circuit: Circuit, by_position: bool) -> Circuit:
     """The formula on the circuit's inputs. With no name, it is for the circuit's one output."""
-    from gatesim.model.building.definitions import formula_circuit, names_output
+    from gatesim.model.building.definitions import formula_circuit
+    from gatesim.model.formulas.equations import names_output
 
     like = None if by_position else circuit
     if _WORD.fullmatch(text) and not _is_made_of_inputs(text, circuit):

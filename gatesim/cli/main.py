@@ -11,7 +11,7 @@ import click
 from gatesim.cli.output import BAD_INPUT, INTERRUPTED, note
 from gatesim.cli.sources import Reading
 from gatesim.formats.files import recording_reads
-from gatesim.model.errors import CircuitError, Note, suggestion
+from gatesim.model.errors import CircuitError, Note, nearest
 
 _GROUPS = {
     "Everyday": ("table", "draw", "run", "watch", "examples"),
@@ -20,6 +20,8 @@ _GROUPS = {
     "Making circuits": ("train", "synth", "convert"),
 }
 COMMANDS = tuple(name for group in _GROUPS.values() for name in group)
+_GUESSES = {"simplify": "formula", "minimize": "formula", "truth": "table", "karnaugh": "kmap"}
+"""What a newcomer may type for a command."""
 
 
 class _Commands(click.Group):
@@ -30,8 +32,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            if not ctx.resilient_parsing and (fix := suggestion(cmd_name, COMMANDS)):
-                ctx.fail(f"There is no command `{cmd_name}`. {fix}")
+            if not ctx.resilient_parsing and (near := nearest(cmd_name, [*COMMANDS, *_GUESSES])):
+                meant = _GUESSES.get(near, near)
+                ctx.fail(f"There is no command `{cmd_name}`. Did you mean `{meant}`?")
             return None
         return _command(cmd_name)
 

@@ -206,7 +206,8 @@ def _parse_settings(words: Iterable[str]) -> dict[str, str]:
     for word in words:
         name, _, value = word.rpartition("=")
         if not name:
-            raise CircuitError(f"`{word}` is not NAME=VALUE", fix="Write `a=1`, with no spaces.")
+            fix = 'Write `a=1`, with no spaces. A formula goes in quotes: -e "A + B".'
+            raise CircuitError(f"`{word}` is not NAME=VALUE", fix=fix)
         if settings.setdefault(name, value) != value:
             raise CircuitError(f"two different values are given for `{name}`")
     return settings

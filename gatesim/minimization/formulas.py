@@ -11,9 +11,9 @@ from gatesim.minimization.expressions import Expression, GateTree
 from gatesim.minimization.notation import Words
 from gatesim.minimization.selection import Selection
 from gatesim.model.building.builder import Builder
-from gatesim.model.building.definitions import inputs_of
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
+from gatesim.model.formulas.inputs import inputs_of
 from gatesim.model.formulas.tokens import written_name
 from gatesim.model.names import unused_name
 

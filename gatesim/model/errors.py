@@ -50,7 +50,8 @@ class Place(NamedTuple):
     @property
     def line_text(self) -> str:
         """The source line, or nothing if it is unknown."""
-        return "".join(self.source.lines[self.line - 1 : self.line]) if self.line > 0 else ""
+        lines = self.source.lines
+        return lines[self.line - 1] if 0 < self.line <= len(lines) else ""
 
     def excerpt(self) -> list[str]:
         """The source line, cut to a readable width, with a caret under the column."""

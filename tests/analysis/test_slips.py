@@ -83,3 +83,9 @@ def test_there_are_only_a_few_notes():
 @pytest.mark.parametrize("name", bundled_names())
 def test_no_bundled_circuit_has_a_slip(name):
     assert slips(gatesim.load(name)) == []
+
+
+def test_a_threshold_that_is_indented_as_a_node():
+    (note,) = notes(["y: {weights: {a: 1, b: 1}, bias: -0.5}", "threshold: 1"])
+    assert note.message.startswith("`threshold` is read as a constant node")
+    assert not notes(["y: {weights: {a: 1, bias: -0.5}}", "bias: 1"])

@@ -126,7 +126,7 @@ def _circuits_of(formulas: Sequence[str]) -> list[str]:
     """Formulas that name their outputs are one circuit. Any other is a circuit of its own."""
     if len(formulas) < 2:
         return list(formulas)
-    from gatesim.model.building.definitions import names_output
+    from gatesim.model.formulas.equations import names_output
 
     named = "; ".join(filter(names_output, formulas))
     return [*filter(None, [named]), *filterfalse(names_output, formulas)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit, Part
 from gatesim.model.errors import MAX_PROBLEMS, CircuitError, Place, Problem, listing, suggestion
+from gatesim.model.formulas.terms import CONNECTIVES
 from gatesim.model.neuron import Neuron
 
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -116,9 +117,31 @@ class Namespace:
             return f"Choose from {listing(members)}."
         if missing in ("bias", "threshold"):
             return f"A neuron's `{missing}` goes beside its `weights`, not among them."
+        if fix := self._fix_for_class(missing):
+            return fix
+        if missing.lower() in CONNECTIVES:
+            return f"If it is the operator, `{missing}` lacks an operand."
+        if re.search(r"[+'(<>]| (?:and|or|xor) ", missing):
+            return "A formula goes under `nodes`. Give it a name there, and write that name here."
+        if joined := next((name for name in self.input_kinds if missing in name.split()), None):
+            return f"There is one input called `{joined}`. Put commas between names."
         if missing in ("0", "1"):
             return f"For a constant, add a node such as `constant: {missing}`, and read that."
         return suggestion(missing, self.declared) or "Add it to the inputs, or define it as a node."
+
+    def _fix_for_class(self, missing: str) -> str:
+        """`class` and the names of classes are for formulas about a finished circuit."""
+        for node, classes in self.classes.items():
+            if classes and missing in ("class", *classes):
+                index = classes.index(missing) if missing in classes else len(classes) - 1
+                is_layer = node in self.multi_output
+                single = f"`{node}`" if index else f"`not {node}`"
+                test = f"unit `{node}.{index}` of an `argmax` layer" if is_layer else single
+                return (
+                    "A node cannot read `class` or a class's name, as `expect` can."
+                    f" For `class == {classes[index]}`, read {test}."
+                )
+        return "A node cannot read `class`. Read an `argmax` unit." if missing == "class" else ""
 
     def report(self, message: str, at: Place | None = None, fix: str | None = None) -> None:
         self.report_all([Problem(message, at, fix)])

@@ -9,6 +9,7 @@ from gatesim.model.formulas import hints
 from gatesim.model.formulas.terms import Scope
 from gatesim.model.formulas.tokens import (
     LETTER,
+    NUMBERS,
     Token,
     has_comparison,
     tokenize,
@@ -20,6 +21,7 @@ from gatesim.model.numbers import Number, parse_number
 _WHOLE = re.compile(r"\d+|0b[01]+|0x[0-9a-f]+", re.ASCII | re.IGNORECASE)
 _DECIMAL = re.compile(r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?", re.ASCII)
 _ALGEBRA = {"+": "or", "*": "and", ".": "and"}
+_AFTER_OPERANDS = {"'", ")", ",", "and", "or", "xor", "xnor", "nand", "nor", "implies", "iff"}
 _LONGEST_WRITTEN = 200  # A longer sub-expression is of no use as a heading.
 
 
@@ -70,12 +72,21 @@ class Cursor:
         for word in (token for token in (right, left) if token.kind == "word"):
             if word.text[0].isdigit() and not self.scope.has(word.text):
                 self._fail(message, right.offset, hints.COMPARE_THE_SUM)
-            if word.text == "v" and word is right and not self.scope.has("v"):
-                fix = "For OR write `or`. For an input `v`, put `and` before it."
-                self._fail("this `v` could be OR or an input", word.offset, fix)
+            if word is right and self._may_be_vee(word):
+                fix = hints.fix_for_vee(self.text, word.text)
+                self._fail(f"this `{word.text}` could be OR or an input", word.offset, fix)
             is_call = word is right and word.symbol in GATES and self.tokens[-2].symbol == "("
             if not (is_call or self._may_be_factor(word)):
-                self._fail(message, right.offset, hints.fix_for_neighbours(word.text))
+                is_list = right.kind == "list" or NUMBERS.match(self.text, right.end)
+                fix = hints.FOR_LISTS if is_list else hints.fix_for_neighbours(word.text)
+                self._fail(message, right.offset, fix)
+
+    def _may_be_vee(self, word: Token) -> bool:
+        """Whether the next token is an undeclared `v` before an operand, as ∨ is often typed."""
+        if word.text not in ("v", "V") or self.scope.has(word.text):
+            return False
+        after = self.tokens[-2]
+        return after.kind != "end" and after.symbol not in _AFTER_OPERANDS
 
     def _may_be_factor(self, word: Token) -> bool:
         return self.scope.has(word.text) or bool(LETTER.fullmatch(word.text))
@@ -102,6 +113,8 @@ class Cursor:
         if not self.arithmetic and text not in ("0", "1"):
             text += self.tokens[-1].text * (token.symbol == "-")
             fix = f"{hints.COMPARE_THE_SUM} A name made of digits goes in backticks."
+            if NUMBERS.match(self.text, max(0, self.text.rfind("(", 0, token.offset))):
+                fix = hints.FOR_LISTS
             self._fail(f"{text[:40]} is neither 0 nor 1", token.offset, fix)
         if not _WHOLE.fullmatch(text):
             return self._decimal(token)

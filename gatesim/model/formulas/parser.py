@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import NamedTuple, NoReturn
 
 from gatesim.model import limits
-from gatesim.model.errors import CircuitError, Place, suggestion
+from gatesim.model.errors import CircuitError, Place
 from gatesim.model.formulas import hints
 from gatesim.model.formulas.cursor import Cursor
 from gatesim.model.formulas.minterms import read_rows, take_dont_cares
 from gatesim.model.formulas.term_list import TermList
 from gatesim.model.formulas.terms import COMPARISONS, CONNECTIVES, Scope, Term
-from gatesim.model.formulas.tokens import Token, is_bare_sum
+from gatesim.model.formulas.tokens import NUMBERS, Token, is_bare_sum
 from gatesim.model.gates import GATES
 from gatesim.model.names import expand_range, is_range
 from gatesim.model.numbers import Number, Ratio
@@ -259,9 +259,7 @@ class _Parser(Cursor):
 
     def _call(self, gate: Token) -> int:
         if gate.symbol not in GATES:
-            fix = suggestion(gate.text, GATES) or f"The gates are {', '.join(GATES)}."
-            if gate.symbol == "sum":
-                fix = "Compare the sum, as in `sum(a, b, c) >= 2`. For minterms write `m(1,2,4)`."
+            fix = hints.fix_for_call(gate.text, bool(NUMBERS.match(self.text, gate.end)))
             self._fail(f"there is no gate `{gate.text}`", gate.offset, fix)
         operands = self._arguments(opens_groups=self.role != "expect")
         if gate.symbol == "buffer" and len(operands) > 1:

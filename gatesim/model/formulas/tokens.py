@@ -10,6 +10,8 @@ from gatesim.model.formulas.terms import COMPARISONS, CONNECTIVES, Scope
 KEYWORDS = frozenset({*CONNECTIVES, "iff", "true", "false"})
 LETTER = re.compile(r"([^\W\d_₀-₉])([\d₀-₉]*)")
 """A name as a logic course writes it: one letter, with any digits."""
+NUMBERS = re.compile(r"\s*+\([\d\s,]++\)")
+"""Whole numbers in brackets, which are most likely rows of a truth table."""
 
 TOKEN = re.compile(
     r"""(?=\S)(?:`(?P<quoted>(?:[^`]|``)+)`
@@ -101,10 +103,11 @@ def with_products_split(tokens: list[Token], scope: Scope, at: Place | None) -> 
     """The tokens, with each undeclared word that is made of declared names cut into those."""
     split: list[Token] = []
     for token in tokens:
-        if token.kind != "word" or token.text in scope.signals or token.symbol in KEYWORDS:
-            split.append(token)
-        else:
+        is_undeclared = token.kind == "word" and token.text not in scope.signals
+        if is_undeclared and token.symbol not in KEYWORDS and not token.text[0].isdigit():
             split += _factors(token, scope, at) or [token]
+        else:
+            split.append(token)
     return split
 
 

@@ -222,3 +222,28 @@ LONG = "a" * 100_000
 def test_a_long_name_cannot_be_multiplied_past_the_limit(text):
     with pytest.raises(CircuitError, match="over 256 MB of names"):
         loads(text)
+
+
+CLASSIFIERS = {
+    "neuron": "h: {weights: {a: 1}, classes: [cat, dog]}",
+    "layer": "h: {units: 2, inputs: a, weights: 1, activation: argmax, classes: [cat, dog]}",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        (f"inputs: a\nnodes:\n {CLASSIFIERS['neuron']}\n y: class == cat", "read `not h`"),
+        (f"inputs: a\nnodes:\n {CLASSIFIERS['layer']}\n y: class == dog", "read unit `h.1`"),
+        ("inputs: a\nnodes: {y: class > 1}", "cannot read `class`"),
+        ("inputs: a\nnodes:\n y:\n  weights: {a: 1}\n threshold: 0.5", "Indent it as far"),
+        ("inputs: [a b]\nnodes: {y: not a}", "one input called `a b`"),
+        ("inputs: [a, b]\noutputs: {y: a and b}", "A formula goes under `nodes`"),
+        ("inputs: a\nnodes: {y: a and or}", "`or` lacks an operand"),
+        ("inputs: a\nnodes:\nh: not a\ny: not h", "belongs to `nodes`"),
+    ],
+)
+def test_a_beginners_slip_gets_its_own_fix(text, fix):
+    with pytest.raises(CircuitError) as error:
+        loads(text)
+    assert fix in error.value.problems[-1].fix

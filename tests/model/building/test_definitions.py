@@ -2,7 +2,8 @@ import pytest
 from random_circuits import plain_bits
 
 from gatesim import CircuitError, Note, check, dumps, from_formula, load, loads
-from gatesim.model.building.definitions import formula_circuit, inputs_of
+from gatesim.model.building.definitions import formula_circuit
+from gatesim.model.formulas.inputs import inputs_of
 
 
 @pytest.mark.parametrize(
@@ -105,3 +106,43 @@ def test_a_reference_numbers_its_rows_over_its_own_inputs(answer, verdict):
 def test_a_name_that_spells_other_inputs_gets_a_note():
     with pytest.warns(Note, match="`AB` is read as one input.*`A and B`"):
         assert from_formula("S = A ⊕ B", "C = AB").inputs == ("A", "B", "AB")
+
+
+@pytest.mark.parametrize("text", ["p v q'", "p V q", "(p)v(q')", "p' v ~q", "p + q v r"])
+def test_a_v_between_operands_is_not_guessed(text):
+    with pytest.raises(CircuitError, match="could be OR or an input"):
+        from_formula(text)
+
+
+@pytest.mark.parametrize("text", ["F(u,v,w) = u v w'", "u'v + w", "u v' w", "uv + u v w + vw'"])
+def test_a_v_that_can_only_be_an_input(text):
+    assert from_formula(text).inputs == ("u", "v", "w")
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("x'yz + x'yz' + xz", "`F(x,y,z) = ...`"),
+        ("F(A,B,C) = m(1,2) + dc(3)", "+ d(7)"),
+        ("F(A,B,C) = m(1,2) + X(3)", "+ d(7)"),
+        ("F(A,B,C) = sum m(1,2)", "m(1,2,4)"),
+        ("F(A,B,C) = m1 + m2", "m(1,2,4)"),
+        ("F(A,B,C) = ab + c", "Did you mean `AB`?"),
+        ("\\overline{A}B + C", "`A'`"),
+        ("(p v q) ^ r", "`^` is XOR"),
+        ("step(a - b)", "compares its sum"),
+    ],
+)
+def test_a_textbook_spelling_gets_its_own_fix(text, fix):
+    with pytest.raises(CircuitError) as error:
+        from_formula(text)
+    assert fix in error.value.problems[0].fix
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [("(p -> q) ^ p", "read as XOR"), ("F(x,y) = Σ(1); d(x,y) = Σ(0)", "a second output")],
+)
+def test_a_formula_that_a_book_reads_differently_gets_a_note(text, note):
+    with pytest.warns(UserWarning, match=note):
+        from_formula(text)
