@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from itertools import accumulate
 
-from gatesim.analysis.rule import Rule, rule_of
+from gatesim.analysis.rule import FiringRule, rule_of
 from gatesim.model.circuit import Circuit
 
 
@@ -14,7 +14,7 @@ def gate_name(circuit: Circuit, neuron_name: str) -> str | None:
     return gate_of(rule) if rule and len(rule.sources) == len(neuron.weights) else None
 
 
-def gate_of(rule: Rule) -> str | None:
+def gate_of(rule: FiringRule) -> str | None:
     needed, fan_in = count_needed(rule), len(rule.sources)
     if needed is None or len(set(rule.inverted)) > 1:
         return None
@@ -28,7 +28,7 @@ def gate_of(rule: Rule) -> str | None:
     return "MAJ" if needed == fan_in // 2 + 1 and not inverted else None
 
 
-def count_needed(rule: Rule) -> int | None:
+def count_needed(rule: FiringRule) -> int | None:
     """The k for which the rule is "at least k sources are active", if there is one."""
     if rule.constant is not None:
         return None

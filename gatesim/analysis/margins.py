@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
 
-from gatesim.analysis.rule import Rule
-from gatesim.analysis.subset_sums import LEAST_EFFORT, Search, search
+from gatesim.analysis.rule import FiringRule
+from gatesim.analysis.subset_sums import LEAST_EFFORT, SubsetSums, search
 
 
 class Margins(NamedTuple):
@@ -23,7 +23,7 @@ class Margins(NamedTuple):
     """The active sources on a row that ties."""
 
 
-def find_margins(rule: Rule, bipolar: Sequence[bool], effort: int) -> Margins:
+def find_margins(rule: FiringRule, bipolar: Sequence[bool], effort: int) -> Margins:
     """The margin, and the tolerance: the least, over the rows, of |sum| / (sum of |weight · x|).
 
     `bipolar` says which of the rule's sources are -1/+1.
@@ -61,7 +61,7 @@ def find_margins(rule: Rule, bipolar: Sequence[bool], effort: int) -> Margins:
 
 def _searches(
     weights: Sequence[int], target: int, effort: int, values: Sequence[int] | None = None
-) -> Iterator[Search]:
+) -> Iterator[SubsetSums]:
     """One complete search if the effort allows; else ever longer ones, while they have a chance."""
     step, half = math.gcd(*weights) or 1, (len(weights) + 1) // 2
     if min(1 << half, half * (sum(weights) // step + 1) // 2) <= effort:
@@ -73,7 +73,7 @@ def _searches(
             yield search(weights, target, 1 << bits, values)
 
 
-def _tolerance(found: Search, tie: int, size: int) -> Fraction:
+def _tolerance(found: SubsetSums, tie: int, size: int) -> Fraction:
     """The least ratio, by Dinkelbach's method (1967): find a row below p/q until there is none."""
     sums, sizes = found.large.sums, found.large.values()
     smalls = [
@@ -98,7 +98,7 @@ def _tolerance(found: Search, tie: int, size: int) -> Fraction:
         p, q = distance, magnitude
 
 
-def ignored_count(rule: Rule, effort: int) -> int | None:
+def ignored_count(rule: FiringRule, effort: int) -> int | None:
     """How many of the smallest sources never matter; None if that is out of reach.
 
     If a source matters then so does every larger one, so those that do not are the smallest.
@@ -115,7 +115,7 @@ def ignored_count(rule: Rule, effort: int) -> int | None:
     return ignored
 
 
-def _smallest_matter(rule: Rule, count: int, effort: int) -> bool | None:
+def _smallest_matter(rule: FiringRule, count: int, effort: int) -> bool | None:
     """Whether the others can fall short by so little that the `count` smallest make it up."""
     others, reach = rule.weights[count:], sum(rule.weights[:count])
     if (rule.least - 1) % math.gcd(*others) >= reach:

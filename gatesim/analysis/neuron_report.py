@@ -7,7 +7,7 @@ from itertools import combinations
 
 from gatesim.analysis.gate_names import count_needed, gate_of
 from gatesim.analysis.margins import find_margins, ignored_count
-from gatesim.analysis.rule import Rule, rule_of
+from gatesim.analysis.rule import FiringRule, rule_of
 from gatesim.model.errors import counted
 from gatesim.model.formulas.tokens import written_name
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron
@@ -77,7 +77,7 @@ def report_on(neuron: Neuron, kinds: Mapping[str, str], effort: int) -> NeuronRe
 
 
 def _with_margins(
-    report: NeuronReport, neuron: Neuron, rule: Rule, kinds: Mapping[str, str], effort: int
+    report: NeuronReport, neuron: Neuron, rule: FiringRule, kinds: Mapping[str, str], effort: int
 ) -> NeuronReport:
     bipolar = [LEVELS[kinds[source]][0] < 0 for source in rule.sources]
     found = find_margins(rule, bipolar, effort)
@@ -103,7 +103,7 @@ def _with_margins(
     )
 
 
-def _all_ties(rule: Rule, sources: Sequence[str]) -> list[str]:
+def _all_ties(rule: FiringRule, sources: Sequence[str]) -> list[str]:
     terms = zip(rule.sources, rule.weights, rule.inverted, strict=True)
     shares = {source: (weight, 0) if flip else (0, weight) for source, weight, flip in terms}
     totals = [0]
@@ -113,7 +113,7 @@ def _all_ties(rule: Rule, sources: Sequence[str]) -> list[str]:
     return [f"{row:0{len(sources)}b}" for row in rows if sources]
 
 
-def _function(rule: Rule, order: Sequence[str], levels: tuple[int, int]) -> str:
+def _function(rule: FiringRule, order: Sequence[str], levels: tuple[int, int]) -> str:
     """The rule, whose sources all matter, as a formula if that is short."""
     if rule.constant is not None:
         return f"constant {levels[rule.constant]}"

@@ -7,7 +7,7 @@ from gatesim.engine.boolean.lowering import integer_form
 from gatesim.model.neuron import LEVELS, THRESHOLD_ACTIVATIONS, Neuron
 
 
-class Rule(NamedTuple):
+class FiringRule(NamedTuple):
     """The neuron fires when the weights of its active sources add up to `least` or more.
 
     A source is active when it is high, or when it is low if it is `inverted`. Sources come
@@ -26,16 +26,16 @@ class Rule(NamedTuple):
         """True if it always fires, False if it never does, else None."""
         return None if 0 < self.least <= sum(self.weights) else self.least <= 0
 
-    def without_smallest(self, count: int) -> "Rule":
+    def without_smallest(self, count: int) -> "FiringRule":
         kept = self.sources[count:], self.weights[count:], self.inverted[count:]
-        return Rule(*kept, self.least, self.tie)
+        return FiringRule(*kept, self.least, self.tie)
 
     def high_sources(self, active: Container[int]) -> set[str]:
         """The sources that are high when just those at these positions are active."""
         return {s for i, s in enumerate(self.sources) if (i in active) != self.inverted[i]}
 
 
-def rule_of(neuron: Neuron, kinds: Mapping[str, str]) -> Rule | None:
+def rule_of(neuron: Neuron, kinds: Mapping[str, str]) -> FiringRule | None:
     """None unless it is a step or sign neuron, and all of its sources are two-valued."""
     reads_bits = all(kinds[source] in LEVELS for source in neuron.weights)
     if neuron.activation not in THRESHOLD_ACTIVATIONS or not reads_bits:
@@ -43,7 +43,7 @@ def rule_of(neuron: Neuron, kinds: Mapping[str, str]) -> Rule | None:
     weights, least = integer_form(neuron, kinds)
     least -= sum(weight for weight in weights.values() if weight < 0)
     sources = sorted((s for s in weights if weights[s]), key=lambda s: abs(weights[s]))
-    return Rule(
+    return FiringRule(
         tuple(sources),
         tuple(abs(weights[source]) for source in sources),
         tuple(weights[source] < 0 for source in sources),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from gatesim.analysis.rule import Rule, rule_of
+from gatesim.analysis.rule import FiringRule, rule_of
 from gatesim.analysis.subset_sums import LEAST_EFFORT, search
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import Place, Problem
@@ -50,13 +50,15 @@ def _stray_fields(circuit: Circuit) -> Iterator[Problem]:
             yield Problem(f"`{name}` is read as a constant node, which nothing uses", fix=fix)
 
 
-def _tie(rule: Rule) -> set[str] | None:
+def _tie(rule: FiringRule) -> set[str] | None:
     """The high sources on a row that ties, if a short search finds one."""
     active = search(rule.weights, rule.tie, LEAST_EFFORT).subset(rule.tie)
     return None if active is None else rule.high_sources(active)
 
 
-def _note(circuit: Circuit, neuron: Neuron, rule: Rule, tie: set[str] | None) -> Problem | None:
+def _note(
+    circuit: Circuit, neuron: Neuron, rule: FiringRule, tie: set[str] | None
+) -> Problem | None:
     if tie is not None and 0 < len(rule.sources) <= _WINDOW_SIGNALS:
         tie = _tie_in_context(circuit, rule)
     if tie is not None and rule.sources:
@@ -64,7 +66,9 @@ def _note(circuit: Circuit, neuron: Neuron, rule: Rule, tie: set[str] | None) ->
     return None if rule.constant is None else _constant_note(neuron, rule, circuit)
 
 
-def _tie_note(neuron: Neuron, rule: Rule, high: set[str], kinds: Mapping[str, str]) -> Problem:
+def _tie_note(
+    neuron: Neuron, rule: FiringRule, high: set[str], kinds: Mapping[str, str]
+) -> Problem:
     shown = list(neuron.weights)[:_SHOWN_SOURCES]
     row = " ".join(f"{source}={LEVELS[kinds[source]][source in high]}" for source in shown)
     row += " ..." * (len(shown) < len(neuron.weights))
@@ -75,7 +79,7 @@ def _tie_note(neuron: Neuron, rule: Rule, high: set[str], kinds: Mapping[str, st
     )
 
 
-def _constant_note(neuron: Neuron, rule: Rule, circuit: Circuit) -> Problem:
+def _constant_note(neuron: Neuron, rule: FiringRule, circuit: Circuit) -> Problem:
     swapped = rule_of(neuron._replace(bias=-neuron.bias), circuit.kinds)
     other = "bias" if neuron.as_threshold else "threshold"
     number = format_number(-neuron.bias if neuron.as_threshold else neuron.bias)
@@ -86,7 +90,7 @@ def _constant_note(neuron: Neuron, rule: Rule, circuit: Circuit) -> Problem:
     return Problem(f"`{neuron.name}` is constant: it is {level} whatever its inputs are", fix=fix)
 
 
-def _tie_in_context(circuit: Circuit, rule: Rule) -> set[str] | None:
+def _tie_in_context(circuit: Circuit, rule: FiringRule) -> set[str] | None:
     """As `_tie`, but only on values that the neurons just upstream can give together."""
     from gatesim.engine.boolean.program import Logic, inverse, inverted_if
     from gatesim.engine.boolean.threshold import at_least
@@ -97,7 +101,7 @@ def _tie_in_context(circuit: Circuit, rule: Rule) -> set[str] | None:
     logic = Logic(len(free))
     literals = dict(zip(free, logic.inputs, strict=True))
 
-    def reaches(rule: Rule, least: int) -> int:
+    def reaches(rule: FiringRule, least: int) -> int:
         active = map(inverted_if, map(literals.__getitem__, rule.sources), rule.inverted)
         return at_least(logic, list(zip(rule.weights, active, strict=True)), least)
 
@@ -114,10 +118,10 @@ def _tie_in_context(circuit: Circuit, rule: Rule) -> set[str] | None:
     return {source for source, bits in zip(rule.sources, columns, strict=True) if bits >> row & 1}
 
 
-def _window(circuit: Circuit, rule: Rule) -> tuple[list[str], dict[str, Rule]]:
+def _window(circuit: Circuit, rule: FiringRule) -> tuple[list[str], dict[str, FiringRule]]:
     """A few signals, and the neurons that lead from them to the rule's sources."""
     seen = list(rule.sources)
-    window: dict[str, Rule] = {}
+    window: dict[str, FiringRule] = {}
     for name in seen:  # The list grows as the window does.
         if len(window) < _WINDOW_NEURONS and "activation" in circuit.graph.nodes[name]:
             inner = rule_of(circuit.neuron(name), circuit.kinds)

@@ -28,7 +28,7 @@ class Half(NamedTuple):
         return [subset >> _HALF for subset in self.subsets]
 
 
-class Search(NamedTuple):
+class SubsetSums(NamedTuple):
     """Subsets made of one from each half, and the `settled` weights, which add up to `base`."""
 
     small: Half
@@ -64,7 +64,7 @@ class Search(NamedTuple):
 
 def search(
     weights: Sequence[int], target: int, effort: int, values: Sequence[int] | None = None
-) -> Search:
+) -> SubsetSums:
     """Prepare to look near the target. The weights are positive and rising.
 
     `effort` bounds the steps spent on each half. `values` decide between subsets of equal sum.
@@ -80,7 +80,7 @@ def search(
         if base + weights[position] <= room:
             settled.append(position)
             base += weights[position]
-    return Search(small, large, settled, base, searched == len(weights))
+    return SubsetSums(small, large, settled, base, searched == len(weights))
 
 
 def _half(weights: Sequence[int], values: Sequence[int], effort: int) -> Half:

@@ -10,16 +10,18 @@ from gatesim.engine.boolean.bdd import TooLarge
 from gatesim.minimization.covering import Cover, cheapest_covers
 from gatesim.minimization.cubes import Cube, set_bits
 from gatesim.minimization.expressions import Expression, agrees, names_read, products, two_level
-from gatesim.minimization.functions import EXACT_INPUTS, Function, Unmanageable
+from gatesim.minimization.functions import EXACT_INPUTS, BooleanFunction, Unmanageable
 from gatesim.minimization.named import named_gate
 from gatesim.minimization.selection import Selection
 from gatesim.model.errors import Note, listing
 from gatesim.model.progress import Progress, unreported
 
 DEFAULT_SECONDS = 10
+ROW_LISTS = ("minterms", "maxterms")
+"""The forms that list rows by number, and are not minimised."""
 
 
-class Answer(NamedTuple):
+class Simplified(NamedTuple):
     expression: Expression
     terms: int
     minimal: bool
@@ -27,14 +29,14 @@ class Answer(NamedTuple):
 
 def find_answers(
     selection: Selection,
-    functions: Mapping[str, Function],
+    functions: Mapping[str, BooleanFunction],
     form: str | None,
     seconds: float = DEFAULT_SECONDS,
     progress: Progress = unreported,
-) -> dict[str, Answer]:
+) -> dict[str, Simplified]:
     """An expression for each function, proved equal to it. With no form, the plainest."""
-    if form == "minterms":
-        answers = {name: _canonical(selection, function) for name, function in functions.items()}
+    if form in ROW_LISTS:
+        answers = {name: _canonical(selection, f, form) for name, f in functions.items()}
     elif form is None:
         answers = _plainest(selection, functions, seconds, progress)
     else:
@@ -44,7 +46,7 @@ def find_answers(
     return {name: answers[name] for name in functions}
 
 
-def _prove(name: str, expression: Expression, function: Function) -> None:
+def _prove(name: str, expression: Expression, function: BooleanFunction) -> None:
     try:
         if not agrees(expression, function):
             raise AssertionError(f"the formula found for `{name}` is wrong")
@@ -53,11 +55,14 @@ def _prove(name: str, expression: Expression, function: Function) -> None:
 
 
 def _plainest(
-    selection: Selection, functions: Mapping[str, Function], seconds: float, progress: Progress
-) -> dict[str, Answer]:
+    selection: Selection,
+    functions: Mapping[str, BooleanFunction],
+    seconds: float,
+    progress: Progress,
+) -> dict[str, Simplified]:
     """A named gate where that is shorter than the minimal sum of products."""
     answers = {
-        name: Answer(gate, 1, len(gate.operands) <= EXACT_INPUTS)
+        name: Simplified(gate, 1, len(gate.operands) <= EXACT_INPUTS)
         for name, function in functions.items()
         if not function.dont_cares and (gate := named_gate(function, selection.support(function)))
     }
@@ -68,35 +73,36 @@ def _plainest(
         inputs = sorted(set(read), key=selection.places.__getitem__)
         may_shorten = others[name].dont_cares and len(inputs) < len(read)
         gate = named_gate(others[name], inputs) if may_shorten else None
-        answers[name] = Answer(gate, 1, answer.minimal) if gate else answer
+        answers[name] = Simplified(gate, 1, answer.minimal) if gate else answer
     return answers
 
 
 def _two_levels(
     selection: Selection,
-    functions: Mapping[str, Function],
+    functions: Mapping[str, BooleanFunction],
     form: str,
     seconds: float,
     progress: Progress,
-) -> dict[str, Answer]:
+) -> dict[str, Simplified]:
     covered = {n: f.inverse() if form in ("pos", "nor") else f for n, f in functions.items()}
     covers = cheapest_covers(covered, seconds, progress)
     _note_unproved(functions, covers)
     return {
-        name: Answer(
+        name: Simplified(
             two_level(form, products(cubes, functions[name], selection.places)), len(cubes), minimal
         )
         for name, (cubes, minimal) in covers.items()
     }
 
 
-def _canonical(selection: Selection, function: Function) -> Answer:
+def _canonical(selection: Selection, function: BooleanFunction, form: str) -> Simplified:
+    two_levels, rows = ("sop", function.on) if form == "minterms" else ("pos", function.off)
     every_input = (1 << len(function.inputs)) - 1
-    cubes = [Cube(every_input, row) for row in set_bits(function.on)]
-    return Answer(two_level("sop", products(cubes, function, selection.places)), len(cubes), False)
+    terms = products([Cube(every_input, row) for row in set_bits(rows)], function, selection.places)
+    return Simplified(two_level(two_levels, terms), len(terms), False)
 
 
-def _note_unproved(functions: Mapping[str, Function], covers: Mapping[str, Cover]) -> None:
+def _note_unproved(functions: Mapping[str, BooleanFunction], covers: Mapping[str, Cover]) -> None:
     unproved = [name for name in functions if not covers[name].minimal]
     wide = [name for name in unproved if len(functions[name].inputs) > EXACT_INPUTS]
     reasons = {

@@ -10,7 +10,7 @@ from gatesim.engine.boolean.bdd import TooLarge
 from gatesim.minimization.cubes import Cube, set_bits
 from gatesim.minimization.exact.chart import Chart
 from gatesim.minimization.exact.primes import prime_implicants
-from gatesim.minimization.functions import EXACT_INPUTS, Function, Unmanageable
+from gatesim.minimization.functions import EXACT_INPUTS, BooleanFunction, Unmanageable
 from gatesim.minimization.irredundant import irredundant_cover
 from gatesim.model.clock import Clock, OutOfTime, share
 from gatesim.model.progress import Progress
@@ -33,7 +33,7 @@ class Cover(NamedTuple):
 
 
 def cheapest_covers(
-    functions: Mapping[str, Function], seconds: float, progress: Progress
+    functions: Mapping[str, BooleanFunction], seconds: float, progress: Progress
 ) -> dict[str, Cover]:
     """A cover of each function. The time is shared out, and what is left goes to the hard ones."""
     # The wide ones come first, so that a refusal is quick.
@@ -52,7 +52,7 @@ def cheapest_covers(
     return covers
 
 
-def _wide_cover(name: str, function: Function) -> Cover:
+def _wide_cover(name: str, function: BooleanFunction) -> Cover:
     try:
         cubes = irredundant_cover(function.space, function.on, function.off, MOST_TERMS)
     except TooLarge:
@@ -62,7 +62,7 @@ def _wide_cover(name: str, function: Function) -> Cover:
     return Cover(cubes, minimal=False)
 
 
-def _cheapest_cover(function: Function, clock: Clock) -> Cover:
+def _cheapest_cover(function: BooleanFunction, clock: Clock) -> Cover:
     """Some cheapest cover is made of primes, so list them, and then choose among them."""
     inputs = len(function.inputs)
     with suppress(OutOfTime, TooLarge):

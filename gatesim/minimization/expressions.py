@@ -9,14 +9,15 @@ from operator import and_, or_, xor
 from typing import NamedTuple
 
 from gatesim.minimization.cubes import Cube
-from gatesim.minimization.functions import Function
-from gatesim.minimization.spaces import Rows
+from gatesim.minimization.functions import BooleanFunction
+from gatesim.minimization.spaces import Rows, TableSpace
 
 Product = Sequence[tuple[str, bool]]
 """Inputs, each with whether it must be high."""
 
 INVERSE_OF = {"not": "and", "nand": "and", "nor": "or", "xnor": "xor"}
 """The gates that invert their result, each with the gate that does not."""
+_JOINS = {"and": and_, "or": or_, "xor": xor}
 
 
 class GateTree(NamedTuple):
@@ -36,7 +37,9 @@ def literal(name: str, high: bool) -> Expression:
     return name if high else GateTree("not", (name,))
 
 
-def products(cubes: Sequence[Cube], function: Function, order: Mapping[str, int]) -> list[Product]:
+def products(
+    cubes: Sequence[Cube], function: BooleanFunction, order: Mapping[str, int]
+) -> list[Product]:
     """The cubes by name, as a book orders them: A'B before AB', and AB before AC before BC."""
     inputs = function.inputs
     ranked = [
@@ -86,18 +89,19 @@ def names_read(expression: Expression) -> Iterator[str]:
             yield from names_read(operand)
 
 
-def agrees(expression: Expression, function: Function) -> bool:
+def agrees(expression: Expression, function: BooleanFunction) -> bool:
     """Whether the expression is the function, on every row that is not a don't-care."""
     function.space.start_job()
     highs = high_rows(expression, function)
     return bool(highs & function.on == function.on and not highs & function.off)
 
 
-def high_rows(expression: Expression, function: Function) -> Rows:
+def high_rows(expression: Expression, function: BooleanFunction) -> Rows:
     """The rows, over the function's inputs, on which the expression is high."""
     variables = dict(zip(function.inputs, function.space.variables, strict=True))
     every = function.space.every()
     none = every ^ every
+    is_table = isinstance(function.space, TableSpace)
     depths = {name: depth for depth, name in enumerate(function.inputs)}
 
     def depth(operand: Expression) -> int:
@@ -106,14 +110,15 @@ def high_rows(expression: Expression, function: Function) -> Rows:
     def rows(expression: Expression) -> Rows:
         if isinstance(expression, str):
             return variables[expression]
+        op, inner = expression.op, expression.operands
         # A decision diagram is quickest to build from the bottom up.
-        op, operands = expression.op, map(rows, sorted(expression.operands, key=depth)[::-1])
+        operands = map(rows, inner if is_table else sorted(inner, key=depth)[::-1])
         if op == "at least":
             reached = [every] + [none] * expression.least
             for high in operands:
                 reached[1:] = [more | (fewer & high) for fewer, more in pairwise(reached)]
             return reached[-1]
-        join = {"and": and_, "or": or_, "xor": xor}[INVERSE_OF.get(op, op)]
+        join = _JOINS[INVERSE_OF.get(op, op)]
         result = reduce(join, operands, every if join is and_ else none)
         return result ^ every if op in INVERSE_OF else result
 

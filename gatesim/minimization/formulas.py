@@ -40,10 +40,11 @@ class Formulas(Mapping[str, OutputFormula]):
         results: Mapping[str, OutputFormula],
         selection: Selection,
         expressions: Mapping[str, Expression],
-        share_gates: bool,
+        form: str | None,
+        notation: str,
     ) -> None:
         self._results, self._selection = results, selection
-        self._expressions, self._share_gates = expressions, share_gates
+        self._expressions, self._form, self._notation = expressions, form, notation
 
     def __getitem__(self, name: str) -> OutputFormula:
         return self._results[name]
@@ -57,16 +58,22 @@ class Formulas(Mapping[str, OutputFormula]):
     def __repr__(self) -> str:
         return "\n".join(result.line for result in self.values())
 
+    def _repr_latex_(self) -> str | None:
+        """For a notebook, which shows the plain text if this gives none."""
+        lines = (f"$${result.line}$$" for result in self.values())
+        return "\n".join(lines) if self._notation == "latex" else None
+
     @cached_property
     def circuit(self) -> Circuit:
         """A circuit with these formulas as its nodes, and the source's inputs and buses."""
-        source, signals, fixed, _ = self._selection
+        selection = self._selection
+        source, signals, fixed = selection.circuit, selection.signals, selection.fixed
         builder = Builder(source.name)
         inputs = [name for name in source.inputs if name not in fixed]
         for name in inputs:
             builder.add_input(name, source.kinds[name])
         nodes = self._expressions
-        if self._share_gates:
+        if self._form in ("nand", "nor"):
             nodes = _with_shared_gates(nodes, {*inputs, *source.buses})
         for name, expression in nodes.items():
             if expression != name:  # An output may be an input.
@@ -85,7 +92,7 @@ class Formulas(Mapping[str, OutputFormula]):
 def _with_shared_gates(
     outputs: Mapping[str, Expression], taken: Collection[str]
 ) -> dict[str, Expression]:
-    """The outputs, after a node for each gate that is needed more than once: `not_a`, or `t`."""
+    """The outputs, after a node for each input's inverter (`not_a`) and each shared gate (`t`)."""
     uses = Counter(_inner_gates(outputs.values()))
     names: dict[GateTree, str] = {}
     nodes: dict[str, Expression] = {}
@@ -97,11 +104,14 @@ def _with_shared_gates(
         return expression._replace(operands=tuple(map(operand, expression.operands)))
 
     def operand(gate: Expression) -> Expression:
-        if isinstance(gate, str) or uses[gate] == 1:
+        if isinstance(gate, str):
+            return gate
+        first = gate.operands[0]
+        inverts_input = isinstance(first, str) and set(gate.operands) == {first}
+        if uses[gate] == 1 and not inverts_input:
             return rewritten(gate)
         if gate not in names:
-            first, inverter = gate.operands[0], len(set(gate.operands)) == 1
-            names[gate] = unused_name(f"not_{first}" if inverter else "t", used)
+            names[gate] = unused_name(f"not_{first}" if inverts_input else "t", used)
             used.add(names[gate])
             nodes[names[gate]] = rewritten(gate)
         return names[gate]

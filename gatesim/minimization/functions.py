@@ -27,7 +27,7 @@ EXACT_INPUTS = 16
 _TABLE_INPUTS = 20
 
 
-class Function(NamedTuple):
+class BooleanFunction(NamedTuple):
     """High on the rows of `on` and low on those of `off`. Any other row is a don't-care."""
 
     inputs: Sequence[str]
@@ -39,7 +39,7 @@ class Function(NamedTuple):
     def dont_cares(self) -> Rows:
         return self.space.every() ^ (self.on | self.off)
 
-    def inverse(self) -> Function:
+    def inverse(self) -> BooleanFunction:
         return self._replace(on=self.off, off=self.on)
 
     def support(self) -> list[str]:
@@ -52,7 +52,7 @@ class Function(NamedTuple):
             parts = {half for pair in halves for half in pair}
         return found
 
-    def over(self, inputs: Sequence[str]) -> Function:
+    def over(self, inputs: Sequence[str]) -> BooleanFunction:
         """The same function, as a truth table over these inputs. They include its support."""
         if inputs == self.inputs and isinstance(self.space, TableSpace):
             return self
@@ -66,7 +66,7 @@ class Function(NamedTuple):
             low, high = (table(half, depth + 1) for half in self.space.split(rows, depth))
             return low ^ variables.get(self.inputs[depth], 0) & (low ^ high)
 
-        return Function(inputs, tables, table(self.on, 0), table(self.off, 0))
+        return BooleanFunction(inputs, tables, table(self.on, 0), table(self.off, 0))
 
 
 class Unmanageable(CircuitError):
@@ -83,7 +83,7 @@ class Unmanageable(CircuitError):
 
 def functions_of(
     circuit: Circuit, signals: Mapping[str, str], fixed: Mapping[str, Number]
-) -> Iterator[tuple[str, Function]]:
+) -> Iterator[tuple[str, BooleanFunction]]:
     """The function of each named signal. One that is not two-valued is read by its high and low."""
     wired = wired_inputs(circuit, signals, fixed)
     lowered = {n: s for n, s in signals.items() if not first_non_boolean(circuit, [s], fixed)}
@@ -139,7 +139,9 @@ def _check_inputs(circuit: Circuit, name: str, inputs: Sequence[str], most: int)
         raise Unmanageable(name, f"it reads {len(inputs):,} inputs, and the limit is {most}{kind}")
 
 
-def _from_program(program: Program, inputs: Sequence[str], high: int, dont_care: int) -> Function:
+def _from_program(
+    program: Program, inputs: Sequence[str], high: int, dont_care: int
+) -> BooleanFunction:
     cone = cone_of(program, (high, dont_care))
     part, names = cut_out(program, cone, (high, dont_care)), [inputs[v - 1] for v in cone.leaves]
     space: Space
@@ -150,26 +152,26 @@ def _from_program(program: Program, inputs: Sequence[str], high: int, dont_care:
     else:
         space, order, (highs, free) = bdds_of(part)
         names = [names[variable - 1] for variable in order]
-    return Function(names, space, highs ^ (highs & free), space.every() ^ (highs | free))
+    return BooleanFunction(names, space, highs ^ (highs & free), space.every() ^ (highs | free))
 
 
 def _from_counts(
     circuit: Circuit, signal: str, inputs: Sequence[str], fixed: Mapping[str, Number]
-) -> Function | None:
+) -> BooleanFunction | None:
     """A wide parity or majority is a small diagram, though the adders in its program are not."""
     if (
         len(inputs) <= _TABLE_INPUTS
         or (on := symmetric_rows(circuit, signal, inputs, fixed)) is None
     ):
         return None
-    return Function(inputs, on.space, on, on.space.every() ^ on)
+    return BooleanFunction(inputs, on.space, on, on.space.every() ^ on)
 
 
 def _from_numbers(
     circuit: Circuit, signal: str, inputs: Sequence[str], fixed: Mapping[str, Number]
-) -> Function:
+) -> BooleanFunction:
     unread = {name: 1 for name in circuit.inputs if name not in inputs}
     tabulator = Tabulator(circuit, {**unread, **fixed}, inputs, range(1 << len(inputs)), unreported)
     packed = b"".join(block.columns[0] for block in tabulator.packed([signal]))
     space, highs = TableSpace(len(inputs)), int.from_bytes(packed, "little")
-    return Function(inputs, space, highs, space.every() ^ highs)
+    return BooleanFunction(inputs, space, highs, space.every() ^ highs)

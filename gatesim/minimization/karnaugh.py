@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
-from gatesim.minimization.answers import Answer, find_answers
+from gatesim.minimization.answers import Simplified, find_answers
 from gatesim.minimization.cubes import set_bits
 from gatesim.minimization.expressions import high_rows
-from gatesim.minimization.functions import Function
+from gatesim.minimization.functions import BooleanFunction
 from gatesim.minimization.notation import Words, notation_named
 from gatesim.minimization.selection import Selection
 from gatesim.model.errors import CircuitError, counted
@@ -38,7 +38,7 @@ class Axis(NamedTuple):
         return ("" if all(len(name) == 1 for name in self.inputs) else " ").join(self.inputs)
 
 
-class Group(NamedTuple):
+class CellGroup(NamedTuple):
     """The cells of one term."""
 
     key: str
@@ -50,10 +50,10 @@ class Group(NamedTuple):
 class Map(NamedTuple):
     output: str
     formula: str
-    function: Function
+    function: BooleanFunction
     down: Axis
     across: Axis
-    groups: Sequence[Group]
+    groups: Sequence[CellGroup]
 
     @property
     def grid(self) -> list[list[int]]:
@@ -80,7 +80,7 @@ def maps_of(selection: Selection, form: str, notation: str) -> list[Map]:
     return [_map(name, f, answers[name], form, writer) for name, f in functions.items()]
 
 
-def _mapped(selection: Selection, name: str, function: Function) -> Function:
+def _mapped(selection: Selection, name: str, function: BooleanFunction) -> BooleanFunction:
     """The function over the inputs that its map shows."""
     needed = set(selection.declared(function, _MOST_INPUTS))
     if len(needed) > _MOST_INPUTS:
@@ -93,7 +93,9 @@ def _mapped(selection: Selection, name: str, function: Function) -> Function:
     return function.over([source for source in selection.inputs if source in needed])
 
 
-def _map(output: str, function: Function, answer: Answer, form: str, writer: Words) -> Map:
+def _map(
+    output: str, function: BooleanFunction, answer: Simplified, form: str, writer: Words
+) -> Map:
     expression, inputs = answer.expression, function.inputs
     terms = (
         [expression] if isinstance(expression, str) or answer.terms == 1 else expression.operands
@@ -102,7 +104,9 @@ def _map(output: str, function: Function, answer: Answer, form: str, writer: Wor
     keys = (key for key in _KEYS if key.lower() not in initials)
     flip = function.space.every() if form == "pos" else 0
     groups = [
-        Group(next(keys), writer.spell(term), frozenset(set_bits(high_rows(term, function) ^ flip)))
+        CellGroup(
+            next(keys), writer.spell(term), frozenset(set_bits(high_rows(term, function) ^ flip))
+        )
         for term in terms
     ]
     down, across = Axis(inputs[: len(inputs) // 2]), Axis(inputs[len(inputs) // 2 :])

@@ -6,10 +6,10 @@ from math import comb
 
 from gatesim.engine.boolean.bdd import TooLarge
 from gatesim.minimization.expressions import GateTree, agrees, literal
-from gatesim.minimization.functions import Function
+from gatesim.minimization.functions import BooleanFunction
 
 
-def named_gate(function: Function, inputs: Sequence[str]) -> GateTree | None:
+def named_gate(function: BooleanFunction, inputs: Sequence[str]) -> GateTree | None:
     """One gate of these inputs that is the function. AND and OR are left to the two-level forms."""
     with suppress(TooLarge):
         return next(
@@ -18,7 +18,7 @@ def named_gate(function: Function, inputs: Sequence[str]) -> GateTree | None:
     return None
 
 
-def _candidates(function: Function, inputs: Sequence[str]) -> Iterator[GateTree]:
+def _candidates(function: BooleanFunction, inputs: Sequence[str]) -> Iterator[GateTree]:
     """The gates that are high on a fitting number of rows."""
     count = len(inputs)
     on, off = int(function.on.bit_count()), int(function.off.bit_count())
@@ -37,7 +37,7 @@ def _candidates(function: Function, inputs: Sequence[str]) -> Iterator[GateTree]
             yield GateTree("at least", tuple(operands), least)
 
 
-def _helps(function: Function, name: str) -> bool:
+def _helps(function: BooleanFunction, name: str) -> bool:
     """Whether the input is high on a larger share of the high rows than of the low rows."""
     high = function.space.variables[function.inputs.index(name)]
     on, off = function.on, function.off

@@ -12,7 +12,7 @@ NOTATIONS = ("words", "algebra", "latex")
 class Words:
     """`(a and not b) or c`."""
 
-    sum_sign = "Σ"
+    sum_sign, product_sign, times = "Σ", "Π", " · "
 
     def name(self, name: str) -> str:
         return written_name(name)
@@ -42,6 +42,10 @@ class Words:
     def minterms(self, highs: Iterable[int], dont_cares: Iterable[int]) -> str:
         listed, free = (",".join(map(str, rows)) for rows in (highs, dont_cares))
         return f"{self.sum_sign}m({listed})" + f" + d({free})" * bool(free)
+
+    def maxterms(self, lows: Iterable[int], dont_cares: Iterable[int]) -> str:
+        listed, free = (",".join(map(str, rows)) for rows in (lows, dont_cares))
+        return f"{self.product_sign}M({listed})" + f"{self.times}D({free})" * bool(free)
 
     def _gate(self, gate: GateTree) -> str:
         op, operands = gate.op, gate.operands
@@ -114,7 +118,7 @@ def _is_sum(expression: Expression) -> bool:
 class Latex(Algebra):
     r"""`A\,\overline{B} + C`, for mathematics mode."""
 
-    sum_sign = r"\Sigma "
+    sum_sign, product_sign, times = r"\Sigma ", r"\Pi ", r" \cdot "
     signs = {"and": r" \cdot ", "or": " + ", "xor": r" \oplus "}  # noqa: RUF012
     side_by_side = r"\,"  # Without a space, the bars over two letters would join.
 

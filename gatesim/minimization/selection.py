@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from gatesim.data.spec import SpecLike, load_spec
-from gatesim.minimization.functions import Function, functions_of
+from gatesim.minimization.functions import BooleanFunction, functions_of
 from gatesim.model.assignments import some_inputs
 from gatesim.model.circuit import Circuit, Formula
 from gatesim.model.cones import cone_outputs
@@ -34,14 +34,14 @@ class Selection(NamedTuple):
         has_list = any(token.kind == "list" for text in texts for token in tokenize(text))
         return "algebra" if has_list or any(map(is_algebraic, texts)) else "words"
 
-    def functions(self) -> dict[str, Function]:
+    def functions(self) -> dict[str, BooleanFunction]:
         return dict(functions_of(self.circuit, self.signals, self.fixed))
 
-    def support(self, function: Function) -> list[str]:
+    def support(self, function: BooleanFunction) -> list[str]:
         """The inputs that the function depends on, in the circuit's order."""
         return sorted(function.support(), key=self.places.__getitem__)
 
-    def declared(self, function: Function, most: int) -> Sequence[str]:
+    def declared(self, function: BooleanFunction, most: int) -> Sequence[str]:
         """All of the inputs or, if they are more than `most`, those that the function needs."""
         return self.inputs if len(self.places) <= most else self.support(function)
 

@@ -2,7 +2,7 @@
 
 from gatesim.engine.boolean.bdd import TooLarge
 from gatesim.minimization.answers import find_answers
-from gatesim.minimization.functions import Function, wired_inputs
+from gatesim.minimization.functions import BooleanFunction, wired_inputs
 from gatesim.minimization.irredundant import irredundant_cover
 from gatesim.minimization.named import named_gate
 from gatesim.minimization.notation import Words
@@ -31,7 +31,7 @@ def short_formulas(circuit: Circuit) -> dict[str, str]:
     return {name: text for name, text in texts.items() if len(text) <= _LONGEST}
 
 
-def _is_simple(function: Function) -> bool:
+def _is_simple(function: BooleanFunction) -> bool:
     """Whether its minimum is sure to be quick. Many don't-cares make very many primes."""
     if function.dont_cares and len(function.inputs) > _MOST_INPUTS // 2:
         return False

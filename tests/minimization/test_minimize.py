@@ -10,7 +10,7 @@ from gatesim.minimization import covering, functions
 from gatesim.minimization.exact import chart
 from gatesim.minimization.minimize import minimize
 
-FORMS = [None, "sop", "pos", "nand", "nor", "minterms"]
+FORMS = [None, "sop", "pos", "nand", "nor", "minterms", "maxterms"]
 
 
 def listed(inputs, ones, free=()):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
@@ -11,6 +12,7 @@ from gatesim.cli.sources import NamedCircuit
 from gatesim.minimization.answers import DEFAULT_SECONDS
 from gatesim.minimization.minimize import FORMS, minimize
 from gatesim.minimization.notation import NOTATIONS
+from gatesim.model.errors import CircuitError
 
 _FORMATS = ("text", "json", "latex", *options.CIRCUIT_FORMATS)
 
@@ -20,7 +22,8 @@ _FORMATS = ("text", "json", "latex", *options.CIRCUIT_FORMATS)
 @click.option(
     "--form",
     type=options.choice(FORMS),
-    help="By default a named gate if there is one, or else sop, the minimal sum of products.",
+    help="sop is the minimal sum of products, and pos the minimal product of sums."
+    " By default it is sop, unless one gate such as XOR is shorter.",
 )
 @click.option(
     "--notation",
@@ -48,17 +51,21 @@ def command(
     format_: str | None,
     output: str | None,
 ) -> None:
-    """Say what each output computes, as a shortest formula.
+    """Simplify each output to a shortest formula.
 
-    CIRCUIT may also be a truth table. Don't-cares are used. Each formula is proved equal to its
-    output, and is proved minimal too unless a note says otherwise.
+    CIRCUIT may also be a truth table. Don't-cares take whichever value is shorter. Each formula is
+    proved equal to its output, and is proved minimal too unless a note says otherwise.
 
     \b
     Examples:
       gatesim formula full_adder
       gatesim formula -e "F(A,B,C,D) = m(1,3,7,11,15) + d(0,2,5)" --form pos
       gatesim formula xor --form nand -o nands.yaml
+      gatesim draw nands.yaml --style gates
     """
+    if not format_ and Path(output or "").suffix.lower() in (".svg", ".png", ".pdf", ".html"):
+        fix = "Write the circuit with `-o f.yaml`, then run `gatesim draw f.yaml --style gates`."
+        raise CircuitError("`formula` makes no picture", fix=fix)
     format_ = choose_format(format_, output, _FORMATS)
     if format_ == "latex" and notation not in (None, "latex"):
         raise click.UsageError(f"A LaTeX file cannot have --notation {notation}.")
@@ -78,6 +85,8 @@ def command(
     elif format_ == "json":
         records = {name: asdict(result) for name, result in formulas.items()}
         emit([f"{json.dumps(records, ensure_ascii=False, indent=2)}\n".encode()], output)
+    elif format_ == "latex":  # The `%` lets a sentence go on straight after `\input`.
+        lines = "\\par\n".join(f"${result.line}$" for result in formulas.values())
+        emit([f"{lines}%\n".encode()], output)
     else:
-        line = "${}$\\par\n" if format_ == "latex" else "{}\n"
-        emit([line.format(result.line).encode() for result in formulas.values()], output)
+        emit([f"{result.line}\n".encode() for result in formulas.values()], output)

@@ -22,8 +22,11 @@ def improve(chart: Chart, cover: list[int], clock: Clock) -> tuple[list[int], bo
     The number of primes and then the literals are two searches. A bound on a count can be rounded
     up, so they end far sooner than one search with a weighted cost.
     """
+    searches: list[Sequence[int]] = [[1] * len(chart.literals)]
+    if len({chart.literals[prime] for prime in chart.rows_of}) > 1:
+        searches.append(chart.literals)
     try:
-        for costs in ([1] * len(chart.literals), chart.literals):
+        for costs in searches:
             for cheaper in _cheaper_covers(chart, costs, cover, clock):
                 cover = cheaper
     except OutOfTime:

@@ -67,13 +67,13 @@ class Chart:
         if len(primes) == 1:
             self._take(*primes)
         else:
-            for other in _common(self.rows_of[prime] for prime in primes) - {row}:
+            for other in _common(self.rows_of, primes) - {row}:
                 self._drop_row(other)
 
     def _examine_prime(self, prime: int) -> None:
         """A prime is not needed if another, with no more literals, has all of its rows."""
         rows = self.rows_of[prime]
-        rivals = _common(self.primes_of[row] for row in rows) - {prime} if rows else ()
+        rivals = _common(self.primes_of, rows) - {prime} if rows else ()
         if not rows or any(self.literals[rival] <= self.literals[prime] for rival in rivals):
             for row in self.rows_of.pop(prime):
                 self.primes_of[row].remove(prime)
@@ -90,7 +90,8 @@ class Chart:
             self._shrunk_primes.add(prime)
 
     def _rank(self, prime: int) -> tuple[int, int, int]:
-        worth = sum(2**20 // len(self.primes_of[row]) for row in self.rows_of[prime])
+        """Best first. A row with k primes is worth 1/k, in whole numbers so that ties are exact."""
+        worth = sum([2**20 // len(self.primes_of[row]) for row in self.rows_of[prime]])
         return -worth, self.literals[prime], prime
 
     def _without_spares(self, cover: Sequence[int]) -> list[int]:
@@ -104,5 +105,6 @@ class Chart:
         return kept
 
 
-def _common(sets: Iterable[set[int]]) -> set[int]:
-    return set.intersection(*sorted(sets, key=len))
+def _common(sets: Mapping[int, set[int]], keys: Iterable[int]) -> set[int]:
+    """What is in the set of every key."""
+    return set.intersection(*map(sets.__getitem__, keys))

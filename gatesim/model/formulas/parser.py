@@ -44,7 +44,7 @@ class NodeFormula(NamedTuple):
 
 def parse_node(text: str, at: Place | None, scope: Scope, in_file: bool = True) -> NodeFormula:
     """Parse a node's formula. Its buses are opened into their members."""
-    parser = _Parser(text, at, scope, "node")
+    parser = _FormulaParser(text, at, scope, "node")
     if in_file and "+" in text and is_bare_sum(parser.tokens[::-1]):
         fix = "For OR write `or`. For a neuron, compare the sum: `a + b >= 1`."
         raise CircuitError("this `+` could be OR or a sum", at and at.shifted(text.find("+")), fix)
@@ -54,15 +54,15 @@ def parse_node(text: str, at: Place | None, scope: Scope, in_file: bool = True) 
 
 def parse_logic(text: str, at: Place | None, scope: Scope) -> tuple[Term, ...]:
     """Parse a condition, which is true or false on each row."""
-    return _Parser(text, at, scope, "condition").parse()
+    return _FormulaParser(text, at, scope, "condition").parse()
 
 
 def parse_arithmetic(text: str, at: Place | None, scope: Scope) -> tuple[Term, ...]:
     """Parse an `expect` formula, which may give any number."""
-    return _Parser(text, at, scope, "expect").parse()
+    return _FormulaParser(text, at, scope, "expect").parse()
 
 
-class _Parser(Cursor):
+class _FormulaParser(Cursor):
     """Precedence climbing. A method that reads a sub-expression returns its term's position."""
 
     def __init__(self, text: str, at: Place | None, scope: Scope, role: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from gatesim.model.errors import CircuitError, Place
@@ -91,6 +92,7 @@ def is_bare_sum(tokens: list[Token]) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def written_name(name: str) -> str:
     """A name as a formula must spell it: in backticks, unless it is a plain word."""
     is_word = re.fullmatch(r"[^\W\d](?:\w|\.(?=\w)|\[\d+\])*", name)
