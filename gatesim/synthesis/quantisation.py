@@ -15,18 +15,19 @@ from gatesim.model.building.editing import with_neurons
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime
 from gatesim.model.errors import CircuitError, Note, counted
-from gatesim.model.neuron import LEVELS, THRESHOLD_ACTIVATIONS, Neuron
+from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import Number, as_integers, simplest
 from gatesim.solvers.linear_program import least_of
+from gatesim.synthesis.argmax_weights import Levels, has_same_winners, smaller_layers
 from gatesim.synthesis.circuits import rescaled
 from gatesim.synthesis.function import TABLE_INPUTS
 from gatesim.synthesis.identify import WIDEST_MINIMISED
 from gatesim.synthesis.network import Bounds
 from gatesim.synthesis.weights import Mask, Rows, minimal_neuron, rounded_neuron
 
-_WIDEST_HALVED = 32
-_COARSEST_GRID = 128
-_BOUNDED_SECONDS = 10
+_WIDEST_HALVED = 32  # Each half of such a neuron's sources has 65,536 rows.
+_FINEST_GRID = 128  # The largest weight of 8 bits.
+_BOUNDED_SECONDS = 10  # For each neuron, the search for whole weights within --max-weight.
 _HARD = {"sigmoid": "step", "tanh": "sign", "softmax": "argmax"}
 
 Rule = tuple[tuple[int, ...], int]
@@ -39,7 +40,9 @@ def hardened(spec: Circuit) -> Circuit:
         if kind in ("relu", "linear"):
             raise CircuitError(
                 f"`{name}` is {kind}, so other weights would change its value",
-                fix="Leave out --keep-structure. For a classifier's last layer, give --argmax.",
+                fix="Leave out --keep-structure."
+                if spec.graph.out_degree(name)
+                else "If this is a classifier's last layer, give --argmax.",
             )
     smooth = [neuron for neuron in spec.neurons() if neuron.activation in _HARD]
     steps = (n._replace(activation=_HARD[n.activation], fire_on_tie=None) for n in smooth)
@@ -48,20 +51,29 @@ def hardened(spec: Circuit) -> Circuit:
 
 def quantised(spec: Circuit, largest: float, clock: Clock | None) -> Circuit:
     """Whole weights, if possible within `largest`. Without a clock they are only scaled."""
-    changed, late, smallest = [], 0, cache(_smallest)  # A netlist has few different rules.
-    for units in _scaled_together(spec):
-        if not _is_over_bits(units[0], spec.kinds):
-            changed += _scaled(units)
-            continue
+    smallest = cache(_smallest)  # A netlist has few different rules.
+
+    def with_whole_weights(units: list[Neuron], clock: Clock | None) -> list[Neuron]:
+        if (levels := _source_levels(units[0], spec.kinds)) is None:
+            return _scaled(units)
+        if units[0].activation == "argmax":
+            scaled = _scaled(units)
+            if not clock or _largest_weight(scaled) <= 1:
+                return scaled
+            return min([scaled, *smaller_layers(units, levels, clock)], key=_largest_weight)
         (neuron,) = units
-        rule = _rule(neuron, spec.kinds)
-        spans = tuple(1 + (LEVELS[spec.kinds[source]][0] < 0) for source in neuron.weights)
-        try:
-            weights, least = smallest(rule, spans, largest, clock) if clock else rule
-        except OutOfTime:
-            (weights, least), late = rule, late + 1
+        rule, spans = _rule(neuron, spec.kinds), tuple(high - low for low, high in levels)
+        weights, least = smallest(rule, spans, largest, clock) if clock else rule
         new = rescaled(dict(zip(neuron.weights, weights, strict=True)), least, spec.kinds)
-        changed.append(neuron._replace(weights=new.weights, bias=new.bias))
+        return [neuron._replace(weights=new.weights, bias=new.bias)]
+
+    changed, late = [], 0
+    for units in _scaled_together(spec):
+        try:
+            changed += with_whole_weights(units, clock)
+        except OutOfTime:
+            changed += with_whole_weights(units, None)
+            late += len(units)
     if late:
         message = f"time ran out, so the weights of {counted(late, 'neuron')} are only scaled"
         warnings.warn(Note(message), stacklevel=1)
@@ -75,10 +87,13 @@ def has_same_neurons(circuit: Circuit, spec: Circuit) -> bool:
         for unit, other in zip(units, others, strict=True):
             if ([*unit.weights], unit.activation) != ([*other.weights], other.activation):
                 return False
-        if _is_over_bits(units[0], spec.kinds):
+        levels = _source_levels(units[0], spec.kinds)
+        if levels is not None and units[0].activation != "argmax":
             if not _agree(_rule(units[0], spec.kinds), _rule(others[0], spec.kinds)):
                 return False
-        elif _scaled(units) != _scaled(others):
+        elif _scaled(units) != _scaled(others) and (
+            levels is None or not has_same_winners(units, others, levels)
+        ):
             return False
     return True
 
@@ -92,9 +107,14 @@ def _scaled_together(spec: Circuit) -> Iterator[list[Neuron]]:
             yield [*spec.neurons(spec.layers[neuron.layer])]
 
 
-def _is_over_bits(neuron: Neuron, kinds: Mapping[str, str]) -> bool:
-    is_step = neuron.activation in THRESHOLD_ACTIVATIONS
-    return is_step and all(kinds[source] in LEVELS for source in neuron.weights)
+def _source_levels(neuron: Neuron, kinds: Mapping[str, str]) -> Levels | None:
+    """The low and high of each source, or None if some source is not two-valued."""
+    levels = [LEVELS[kinds[source]] for source in neuron.weights if kinds[source] in LEVELS]
+    return levels if len(levels) == len(neuron.weights) else None
+
+
+def _largest_weight(units: Sequence[Neuron]) -> Number:
+    return max(unit.largest_weight for unit in units)
 
 
 def _scaled(units: Sequence[Neuron]) -> list[Neuron]:
@@ -153,7 +173,7 @@ def _fitted(rule: Rule, steps: Rows, largest: float, clock: Clock) -> Rule | Non
         if neuron and neuron.largest_weight() > largest:
             seconds = min(_BOUNDED_SECONDS, clock.left())
             neuron = (
-                minimal_neuron(rows * steps, high, Bounds(weight=largest), seconds)[0] or neuron
+                minimal_neuron(rows * steps, high, Bounds(weight=largest), seconds).neuron or neuron
             )
         if not neuron:
             return None
@@ -189,6 +209,7 @@ class _Halves:
         return self._rows(*np.indices((len(self._first), len(self._second))).reshape(2, -1))
 
     def nearest(self) -> tuple[Rows, Mask]:
+        """The rows nearest the threshold, about 100 for each source."""
         firsts = np.tile(np.arange(len(self._first)), 2)
         seconds = np.r_[self._first_high - 1, self._first_high].clip(0, len(self._second) - 1)
         near = least_of(abs(self._sums[seconds] - self._needed[firsts]), 200 * self._split)
@@ -229,7 +250,7 @@ def _on_a_grid(rule: Rule) -> Rule | None:
     weights, least = rule
     top = max(map(abs, weights)) or 1
     shares = np.array([weight / top for weight in weights])
-    for steps in range(1, _COARSEST_GRID):
+    for steps in range(1, _FINEST_GRID):
         if abs((rounded := (shares * steps).round()) - shares * steps).sum() < 1:
             small = tuple(map(int, rounded))
             for threshold in (least * steps // top + more for more in (0, 1, 2)):

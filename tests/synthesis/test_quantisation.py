@@ -86,6 +86,39 @@ def test_real_inputs_and_an_argmax_layer_are_scaled():
     assert [neuron.bias for neuron in circuit.neurons()] == [Fraction(2, 5), 0, Fraction(1, 2)]
 
 
+def argmax_layer(weights, biases, kind):
+    return gatesim.from_layers([(weights, biases, "argmax")], input_kind=kind)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_narrow_argmax_layer_gets_small_weights_and_the_same_winners(seed):
+    rng, shape = np.random.default_rng(seed), (2 + seed % 4, 1 + seed % 7)
+    digits = 1 if seed % 3 == 0 else 9  # With one digit there are ties, which the first unit wins.
+    numbers = (rng.normal(size=size).round(digits) for size in (shape, shape[0]))
+    spec = argmax_layer(*numbers, ("bit", "bipolar")[seed % 2])
+    circuit = quantised(spec).circuit
+    assert max(map(abs, all_weights(circuit))) <= 40
+    assert plain_rows(circuit) == plain_rows(spec)
+
+
+def test_a_wide_binarised_argmax_layer_with_a_scale_for_each_unit():
+    rng = np.random.default_rng(0)
+    weights, biases = np.sign(rng.normal(size=(6, 60))) * rng.random((6, 1)), rng.normal(size=6)
+    circuit = quantised(argmax_layer(weights, biases, "bipolar")).circuit
+    assert max(map(abs, all_weights(circuit))) <= 50_000
+    rows = rng.choice([-1, 1], (20_000, 60))
+    winners = (rows @ weights.T + biases).argmax(axis=1)
+    assert (gatesim.predict(circuit, rows).argmax(axis=1) == winners).all()
+
+
+@pytest.mark.parametrize("inputs", [4, 60])
+def test_the_proof_sees_a_changed_argmax_layer(inputs):
+    weights = [[1] * inputs, [-1] * inputs]
+    spec = argmax_layer(weights, [0, 0], "bipolar")
+    assert has_same_neurons(argmax_layer(weights, [1, 0], "bipolar"), spec)
+    assert not has_same_neurons(argmax_layer(weights, [0, 1], "bipolar"), spec)
+
+
 def test_smooth_neurons_become_steps_if_no_output_changes():
     with pytest.warns(gatesim.Note, match="3 smooth neurons became steps"):
         circuit = quantised("sigmoid_xnor").circuit

@@ -26,7 +26,6 @@ def command(
     Examples:
       gatesim convert xor -o xor.v
       gatesim convert s27.bench --cut-latches -o s27.yaml
-      gatesim convert net.onnx --input-kind bit --argmax -o net.v
     """
     chosen = choose_format(format_, output, options.CIRCUIT_FORMATS)
     circuit = source.circuit()
