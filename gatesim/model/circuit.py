@@ -116,6 +116,11 @@ class Circuit:
         return cast(tuple[str, ...], self.graph.graph["port_order"])
 
     @property
+    def signed(self) -> tuple[str, ...]:
+        """The buses and ports that a Verilog module declares `signed`. Only its export uses it."""
+        return cast(tuple[str, ...], self.graph.graph["signed"])
+
+    @property
     def parts(self) -> Mapping[str, Part]:
         """The nodes that were written as formulas or sub-circuits."""
         return cast(Mapping[str, Part], self.graph.graph["parts"])

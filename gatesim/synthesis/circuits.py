@@ -135,6 +135,9 @@ def _keep_buses_and_expect(spec: Circuit, builder: Builder) -> None:
     buses = {bus: members for bus, members in spec.buses.items() if ports.issuperset(members)}
     for bus, members in buses.items():
         builder.add_bus(bus, members)
+    for name in spec.signed:
+        if name in ports or name in buses:
+            builder.mark_signed(name)
     scope = Scope.of(spec) if spec.expect else Scope()
     for target, text in spec.expect.items():
         names = names_in(parse_arithmetic(text, None, scope))

@@ -26,7 +26,7 @@ from gatesim.model.errors import CircuitError, Place, Problem
 DEFAULTS = ("activation", "fire_on_tie", "seed")
 SECTIONS = (
     *("name", "description", "params", *DEFAULTS),
-    *("inputs", "ranges", "outputs", "ports", "buses", "nodes", "expect", "circuits"),
+    *("inputs", "ranges", "outputs", "ports", "signed", "buses", "nodes", "expect", "circuits"),
 )
 NODE_KEYS = (
     *("weights", "bias", "threshold", "inputs"),

@@ -93,6 +93,7 @@ class _Sections:
         if self._read_outputs() and self._buses_are_sound:
             for bus in self.buses:
                 builder.add_bus(*bus)
+            self._read_signed()
             self._read_expect()
         self._read_port_order()
         return builder.build()
@@ -238,6 +239,12 @@ class _Sections:
             with self._reporting():
                 names = [n for item in read_list(section) for n in read_names(item, self.groups)]
                 self.builder.order_ports(names, place(section))
+
+    def _read_signed(self) -> None:
+        if section := self.sections.get("signed"):
+            with self._reporting():
+                for item in read_list(section):
+                    self.builder.mark_signed(read_name(item), place(item))
 
     def _read_expect(self) -> None:
         with self._reporting():

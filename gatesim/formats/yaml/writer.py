@@ -104,6 +104,8 @@ class _Writer:
         yield from _entry(indent, "outputs", self._outputs())
         if circuit.port_order:
             yield from _entry(indent, "ports", _Collection(names.listed(circuit.port_order)))
+        if circuit.signed:
+            yield from _entry(indent, "signed", _Collection([*map(one_name, circuit.signed)]))
         inner = f"{indent}  "
         if circuit.ranges:
             ends = {

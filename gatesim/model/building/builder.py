@@ -8,6 +8,7 @@ from gatesim.model.building.interface import (
     check_classes,
     check_expect,
     check_port_order,
+    check_signed,
     resolve_buses,
     resolve_outputs,
     unread_outputs,
@@ -37,6 +38,7 @@ class Builder(Namespace):
         self._expect: dict[str, Written] = {}
         self._port_order: Sequence[str] = ()
         self._port_order_at: Place | None = None
+        self._signed: list[Written] = []
 
     def add_input(self, name: str, kind: str = "bit", at: Place | None = None) -> None:
         if kind != "bit":
@@ -132,6 +134,10 @@ class Builder(Namespace):
         """List every input and output, if a Verilog module should not have its inputs first."""
         self._port_order, self._port_order_at = names, at
 
+    def mark_signed(self, name: str, at: Place | None = None) -> None:
+        """Have a Verilog module declare this bus or port `signed`."""
+        self._signed.append(Written(name, at))
+
     def name_classes(self, node: str, classes: Sequence[str]) -> None:
         """Name the classes of a softmax or argmax layer, or the low and high of one neuron."""
         self.classes[node] = tuple(classes)
@@ -147,6 +153,7 @@ class Builder(Namespace):
             outputs = unread_outputs(self, needs) if self.outputs is None else resolve_outputs(self)
             buses = resolve_buses(self, outputs)
             check_port_order(self, outputs, self._port_order, self._port_order_at)
+            check_signed(self, outputs, self._signed)
             check_classes(self)
             circuit = None if self.problems else self._circuit(outputs, buses)
             check_expect(self, self._expect, outputs, buses, circuit)
@@ -166,6 +173,7 @@ class Builder(Namespace):
             classes=self.classes,
             ranges=self.ranges,
             port_order=tuple(self._port_order),
+            signed=tuple(name for name, _ in self._signed),
             parts=self.parts,
             dont_care=self.dont_care or self._listed_dont_cares(outputs),
             places=self._written_places(),

@@ -93,6 +93,9 @@ def _assemble(
             builder.order_ports(order)
     for name, members in whole.get("buses", {}).items():
         builder.add_bus(str(name), [str(member) for member in members])
+    for name in whole.get("signed", ()):
+        if name in builder.buses or name in kinds or name in (outputs or ()):
+            builder.mark_signed(name)
     for target, text in whole.get("expect", {}).items():
         builder.add_expect(str(target), str(text))
     for node, classes in whole.get("classes", {}).items():

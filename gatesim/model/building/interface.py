@@ -62,6 +62,12 @@ def check_port_order(
         names.report("`ports` must list each input and output once", at, fix)
 
 
+def check_signed(names: Namespace, outputs: Mapping[str, str], signed: Sequence[Written]) -> None:
+    for name, at in signed:
+        if not (name in names.buses or name in names.input_kinds or name in outputs):
+            names.report(f"`signed` is for buses and ports, and `{name}` is neither", at)
+
+
 def check_classes(names: Namespace) -> None:
     for name, classes in names.classes.items():
         node, at = names.nodes.get(name), names.declared.get(name)

@@ -79,7 +79,8 @@ def cover_circuit(
     netlist, add_cover = _two_levels(name, inputs, covers, at)
     for output, cubes in covers.items():
         add_cover(output, cubes, invert)
-    return netlist.build(dont_care)
+    netlist.dont_care = dont_care
+    return netlist.build()
 
 
 def dont_care_circuit(

@@ -42,6 +42,9 @@ class Netlist:
         """The buses whose lowest index is the most significant bit."""
         self.port_order: Sequence[str] = ()
         """The ports of a Verilog module, with each vector once."""
+        self.signed: Sequence[str] = ()
+        """Those of them that are declared `signed`."""
+        self.dont_care: Circuit | None = None
         self._cut_latches = cut_latches
         self._next_states: list[str] = []
         self._neurons: list[Neuron] = []
@@ -73,7 +76,7 @@ class Netlist:
             if self._edges > limits.EDGES or len(self._neurons) > limits.NODES:
                 limits.check_size(len(self._neurons), self._edges, at)
 
-    def build(self, dont_care: Circuit | None = None) -> Circuit:
+    def build(self) -> Circuit:
         gates = {neuron.name: neuron for neuron in self._neurons}
         inputs = dict(self.inputs)
         outputs = {name: net for name, (net, _) in self.outputs.items()}
@@ -84,7 +87,7 @@ class Netlist:
             dropped = self._settle_undriven(read.union(outputs.values()).difference(gates, inputs))
             dropped |= _bypass_buffers(outputs, gates, read)
         builder = Builder(self.name)
-        builder.dont_care = dont_care
+        builder.dont_care = self.dont_care
         for name, at in self.inputs:
             builder.add_input(name, at=at)
         for neuron, at in zip(self._neurons, self._places, strict=True):
@@ -96,6 +99,9 @@ class Netlist:
         for bus, members in indexed_buses(inputs, outputs, self.ascending).items():
             if bus not in builder and bus not in outputs:
                 builder.add_bus(bus, members)
+        for name in self.signed:
+            if name in builder.buses or name in inputs or name in outputs:
+                builder.mark_signed(name)
         if (ports := self._in_port_order([*inputs, *outputs])) != [*inputs, *outputs]:
             builder.order_ports(ports)
         circuit = builder.build()

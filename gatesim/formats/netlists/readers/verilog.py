@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from gatesim.formats.netlists.readers.blif import read_text
+from gatesim.formats.netlists.readers.blif import netlist_of
 from gatesim.formats.netlists.readers.netlist import CUT_LATCHES
 from gatesim.formats.text import decode
 from gatesim.model.circuit import Circuit
@@ -39,31 +39,35 @@ _Ports = Mapping[str, Mapping[str, object]]
 def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
     source = Source(path, decode(data, path))
     output, log = _synthesised(source)
-    netlist, _, description = output.rpartition("\n.end")
-    modules = json.loads(description)["modules"] if netlist else {}
+    blif, _, description = output.rpartition("\n.end")
+    modules = json.loads(description)["modules"] if blif else {}
     ports = next((m["ports"] for m in modules.values() if "top" in m["attributes"]), None)
     if not ports:
         raise CircuitError("there is no module with ports and logic", Place(source))
-    _check_logic(source, ports, netlist, log)
-    if "\n.latch " in netlist and not cut_latches:
+    _check_logic(source, ports, blif, log)
+    if "\n.latch " in blif and not cut_latches:
         message = "the module has a register, or a variable that an `always` block may leave unset"
         raise CircuitError(f"{message}, and a circuit has no memory", Place(source), CUT_LATCHES)
     try:
-        circuit = read_text(Source(path, f"{netlist}\n.end\n"), cut_latches, list(ports))
+        netlist = netlist_of(Source(path, f"{blif}\n.end\n"), cut_latches)
+        netlist.port_order = list(ports)
+        netlist.signed = [name for name, port in ports.items() if port.get("signed")]
+        netlist.unknown = ()  # `_notes` reports `$undef`, without a line of the BLIF.
+        circuit = netlist.build()
     except CircuitError as error:  # Lines of the BLIF would mean nothing to the user.
         problems = [problem._replace(at=Place(source), see=()) for problem in error.problems]
         raise CircuitError.of(problems) from None
-    for note in _notes(circuit, ports):
+    for note in _notes(circuit):
         warnings.warn(Note(f"{path}: {note}"), stacklevel=2)
     return circuit
 
 
-def _check_logic(source: Source, ports: _Ports, netlist: str, log: str) -> None:
+def _check_logic(source: Source, ports: _Ports, blif: str, log: str) -> None:
     """Refuse what is not two-valued logic. yosys would choose a value, and at most warn."""
     at = Place(source)
     if both := [name for name, port in ports.items() if port["direction"] == "inout"]:
         raise CircuitError(f"a circuit has no inout ports: {listing(both)}", at)
-    if "\n.subckt $_TBUF_ " in netlist:
+    if "\n.subckt $_TBUF_ " in blif:
         fix = "Choose between the drivers with a multiplexer."
         raise CircuitError("a circuit has no tri-state logic: no signal is `z`", at, fix)
     if twice := _DRIVEN_TWICE.search(log):
@@ -76,12 +80,13 @@ def _check_logic(source: Source, ports: _Ports, netlist: str, log: str) -> None:
         raise CircuitError(f"this selects a bit that `{vector}` lacks", _place(source, file, line))
 
 
-def _notes(circuit: Circuit, ports: _Ports) -> Iterator[str]:
+def _notes(circuit: Circuit) -> Iterator[str]:
     """Where the circuit says more, or less, than the module."""
     if "$undef" in circuit.kinds:
         yield "an output depends on an `x`, which is taken as 0"
-    if signed := [name for name, port in ports.items() if port.get("signed")]:
-        yield f"signed ports keep their bits, but are read as unsigned numbers: {listing(signed)}"
+    if circuit.signed:
+        names = listing(circuit.signed)
+        yield f"signed ports keep their bits, but are read as unsigned numbers: {names}"
 
 
 def _synthesised(source: Source) -> tuple[str, str]:

@@ -65,6 +65,7 @@ def _ports(
 ) -> tuple[dict[str, _Port], dict[str, _Port]]:
     """The inputs and the outputs. A bus is a vector, unless an earlier one has some of its bits."""
     vectors: dict[str, dict[str, _Port]] = {"input": {}, "output": {}}
+    signed = set(circuit.signed)
     # A bus may list an output by its own name, or by that of the signal which it shows.
     shown = {signal: name for name, signal in reversed([*circuit.output_signals.items()])}
     port_names = {
@@ -79,7 +80,8 @@ def _ports(
             if vectors[direction].keys().isdisjoint(bits):
                 vector = _identifier(names.fresh(spelled(bus, _FORBIDDEN)))
                 numbers = indices(members)
-                declaration = f"{direction} [{numbers[0]}:{numbers[-1]}] {vector}"
+                kind = f"{direction} signed" if bus in signed else direction
+                declaration = f"{kind} [{numbers[0]}:{numbers[-1]}] {vector}"
                 for bit, number in zip(bits, numbers, strict=True):
                     vectors[direction][bit] = _Port(declaration, f"{vector}[{number}]")
             break
@@ -91,8 +93,12 @@ def _ports(
     note_renamed(passed.items(), "a Verilog output cannot have the name of an input")
 
     def port(direction: str, name: str, text: str) -> _Port:
+        if name in vectors[direction]:
+            return vectors[direction][name]
         wire = _identifier(text)
-        return vectors[direction].get(name) or _Port(f"{direction} {wire}", wire)
+        if name in signed:  # In braces it is unsigned, as a bit of a signed vector is already.
+            return _Port(f"{direction} signed {wire}", f"{{{wire}}}")
+        return _Port(f"{direction} {wire}", wire)
 
     return (
         {name: port("input", name, spelling[name]) for name in circuit.inputs},

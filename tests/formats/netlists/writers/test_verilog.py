@@ -134,6 +134,30 @@ def test_the_original_testbench_runs_unchanged(name, command, tool, tmp_path):
     assert command("check", "neurons.v", "--against", "design.v").exit_code == 0
 
 
+@pytest.mark.parametrize("options", [["--timeout", "0.3"], ["--keep-structure"]])
+def test_signed_ports_fill_a_wider_wire_with_their_sign(options, command, tool, tmp_path):
+    (tmp_path / "design.v").write_text(
+        "module m(input signed [1:0] a, input signed b, c, output signed [2:0] s, output signed t);"
+        " assign s = a + b, t = b | c; endmodule"
+    )
+    (tmp_path / "bench.v").write_text("""
+        module bench; reg [1:0] a; reg b, c; wire signed [7:0] s, t; integer row;
+        m under_test (a, b, c, s, t);
+        initial for (row = 0; row < 16; row = row + 1) begin
+          {a, b, c} = row; #1 $display("%0d %0d", s, t);
+        end endmodule""")
+    assert command("synth", "design.v", *options, "-o", "neurons.yaml").exit_code == 0
+    command("convert", "neurons.yaml", "-o", "neurons.v")
+    run(tool("iverilog"), "-o", "t.vvp", "neurons.v", "bench.v", folder=tmp_path)
+    wanted = [f"{a + b} {b | c}" for a in (0, 1, -2, -1) for b in (0, -1) for c in (0, -1)]
+    assert run(tool("vvp"), "t.vvp", folder=tmp_path).splitlines() == wanted
+
+
+def test_only_a_bus_or_a_port_can_be_signed():
+    with pytest.raises(CircuitError, match="2:10: `signed` is for buses and ports, and `h` is"):
+        loads("inputs: [a]\nsigned: [h]\nnodes: {h: not a, y: not h}")
+
+
 def test_buses_are_vectors(tool, command):
     tool("yosys")
     text = command("convert", "adder4", "--format", "v").stdout
