@@ -18,8 +18,12 @@ from gatesim.training.perceptron import present_rows
 from gatesim.training.scaling import DIGITS, Scale, Scaling, scale_of
 from gatesim.training.settings import Settings
 
+Weights = tuple[Any, ...]
+"""The weights and then the bias, in the units of a `Learner`."""
+
 _DEFAULT_RATE = Fraction(1, 10)
 _BLOCK = 512  # Rows that stay in the cache.
+_COUNTED_ROWS = 8192  # Their sums under a few dozen sets of weights stay in the cache.
 _SAMPLE = 8192  # Rows that rule out most roundings of the weights, at little cost.
 _DECIMAL_UNITS = [10**places for places in range(7)]  # More would outgrow a float's whole numbers.
 _CELLS_WORTH_COMPILING = 3 * 10**6  # Python takes as long over these as numba takes to load.
@@ -86,6 +90,7 @@ class Learner:
         self.fixed_bias = settings.fixed_bias
         self._cells_seen = 0
         self._lists: tuple[Any, Any] | None = None
+        # Lists suit plain Python. They are not worth making if ten epochs would outgrow it.
         if self.is_exact or 10 * self.rows.size < _CELLS_WORTH_COMPILING:
             self._lists = self.rows.tolist(), self.targets.tolist()
 
@@ -137,36 +142,42 @@ class Learner:
         return Scaling(*(Scale(*map(np.vectorize(Fraction, [object]), s)) for s in self._scaling))
 
     def present(self, order: Array) -> tuple[int, Any, int]:
+        """`present_rows` on the rows with these numbers."""
         self._cells_seen += len(order) * len(self.weights)
         if not self.is_exact and self._cells_seen > _CELLS_WORTH_COMPILING:
             self._lists = None
-        how = self.rate, self.low, bool(self.neuron.fire_on_tie), self.fixed_bias
+        rule = self.rate, self.low, bool(self.neuron.fire_on_tie), self.fixed_bias
         if self._lists:
             rows, targets = self._lists
-            return present_rows(rows, targets, order.tolist(), self.weights, *how)
+            return present_rows(rows, targets, order.tolist(), self.weights, *rule)
         self.weights = np.asarray(self.weights)
-        return _compiled_rule()(self.rows, self.targets, order, self.weights, *how)
+        return _compiled_rule()(self.rows, self.targets, order, self.weights, *rule)
 
-    def count_wrong(self) -> int:
-        with np.errstate(all="ignore"):  # `snapshot` reports an overflow.
-            sums = self.rows @ np.array(self.weights, self.rows.dtype)
-        fires = sums >= 0 if self.neuron.fire_on_tie else sums > 0
-        return int(np.count_nonzero(fires != self.examples.high))
+    def count_wrong(self, snapshots: Sequence[Weights]) -> list[int]:
+        """The rows that each gets wrong. One pass over the rows serves them all."""
+        weights, counts = np.array(snapshots, self.rows.dtype), np.zeros(len(snapshots), int)
+        for start in range(0, len(self.rows), _COUNTED_ROWS):
+            block = slice(start, start + _COUNTED_ROWS)
+            with np.errstate(all="ignore"):  # `snapshot` reports an overflow.
+                sums = weights @ self.rows[block].T
+            fires = sums >= 0 if self.neuron.fire_on_tie else sums > 0
+            counts += [np.count_nonzero(row) for row in fires != self.examples.high[block]]
+        return list(counts.tolist())
 
-    def snapshot(self) -> tuple[Any, ...]:
+    def snapshot(self) -> Weights:
         if not (self.is_exact or math.isfinite(sum(self.weights))):
             raise CircuitError("training diverged: a weight overflowed", fix="Lower the --rate.")
         return tuple(self.weights)
 
-    def unscaled(self, snapshot: Sequence[Any]) -> list[Number]:
+    def unscaled(self, snapshot: Weights) -> list[Number]:
         """The weights and bias, for the data's own units."""
         numbers = [simplest(Fraction(exact(weight), self.unit)) for weight in snapshot]
         return _converted(self._exact_scaling.folded, numbers) if self.scale else numbers
 
-    def neuron_at(self, snapshot: Sequence[Any]) -> Neuron:
+    def neuron_at(self, snapshot: Weights) -> Neuron:
         return self._with(self.unscaled(snapshot))
 
-    def saved(self, snapshot: Sequence[Any], wrong: int) -> Neuron:
+    def saved(self, snapshot: Weights, wrong: int) -> Neuron:
         """What was worked by the book, as it is; else the shortest weights that do as well."""
         if self.is_by_hand or self.fixed_bias or (self.is_exact and not self.scale):
             return self.neuron_at(snapshot)

@@ -12,7 +12,7 @@ from gatesim.engine.numeric.signals import Array
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import simplest
 from gatesim.model.progress import Progress
-from gatesim.training.learner import Learner, TrainingSet
+from gatesim.training.learner import Learner, TrainingSet, Weights
 from gatesim.training.scaling import Scale
 from gatesim.training.settings import Settings
 from gatesim.training.steps import RuleStep, check_length
@@ -21,6 +21,7 @@ _FIRST_EPOCHS = 100  # By default, only data that prove separable get more.
 _MOST_EPOCHS = 100_000
 _MOST_EXACT_CELLS, _MOST_FLOAT_CELLS = 10**7, 3 * 10**8  # Each is a few seconds' work.
 _FEW_ROWS = 64  # So few that the best weights can be sought after every update.
+_SCORED_TOGETHER = 32  # So many sets of weights cost little more to score than one.
 _ANIMATED_ROWS = 5_000  # With more, going row by row for the sake of a gif would slow every run.
 
 
@@ -64,7 +65,8 @@ def train_neuron(
     pocket = _Pocket(learner, settings.steps)
     rng, count = np.random.default_rng(settings.seed), len(examples.high)
     limit = _default_epochs(learner, settings) if settings.epochs is None else settings.epochs
-    trial = max(_FIRST_EPOCHS, 2 * len(neuron.weights))  # The LP is slow on wide data.
+    # Then a linear program says whether to go on. It is slow on wide data, so those wait longer.
+    last_unproved = max(_FIRST_EPOCHS, 2 * len(neuron.weights))
     start = learner.snapshot()
     visited = {start}
     for epoch in range(1, limit + 1):
@@ -74,19 +76,26 @@ def train_neuron(
             break
         if settings.epochs is None:
             weights = learner.snapshot()
-            is_cycling = weights in visited and not settings.shuffle
-            is_on_trial = epoch == trial and pocket.least_wrong
-            if is_cycling or (is_on_trial and not examples.is_separable):
+            if weights in visited and not settings.shuffle:
+                break
+            if epoch == last_unproved and pocket.best().wrong and not examples.is_separable:
                 break
             visited.add(weights)
-    if settings.epochs is None:
-        weights, wrong = pocket.best, pocket.least_wrong
-    else:
-        weights, wrong = learner.snapshot(), pocket.wrong
-    if settings.start or weights != start:
-        neuron = learner.saved(weights, wrong)
-    best, history = (pocket.least_wrong, pocket.best_epoch), (pocket.epochs, pocket.steps)
-    return RuleRun(examples, neuron, wrong, *best, scale is not None, *history, pocket.path)
+    best = pocket.best()
+    kept = best if settings.epochs is None else pocket.latest
+    if settings.start or kept.weights != start:
+        neuron = learner.saved(kept.weights, kept.wrong)
+    return RuleRun(
+        examples=examples,
+        neuron=neuron,
+        wrong=kept.wrong,
+        least_wrong=best.wrong,
+        best_epoch=best.epoch,
+        is_scaled=scale is not None,
+        epochs=pocket.epochs(),
+        steps=pocket.steps,
+        path=pocket.path,
+    )
 
 
 def _default_epochs(learner: Learner, settings: Settings) -> int:
@@ -95,22 +104,29 @@ def _default_epochs(learner: Learner, settings: Settings) -> int:
     return min(_MOST_EPOCHS, max(_FIRST_EPOCHS, affordable))
 
 
+class _Scored(NamedTuple):
+    epoch: int
+    weights: Weights
+    wrong: int
+
+
 class _Pocket:
-    """Runs epochs, and keeps their history and the weights with the fewest wrong rows so far."""
+    """Runs epochs, and keeps their history and the best weights so far (Gallant, 1990)."""
 
     def __init__(self, learner: Learner, keeps_steps: bool) -> None:
         self.learner, self.keeps_steps = learner, keeps_steps
-        self.epochs: list[Epoch] = []
         self.steps: list[RuleStep] = []
         self.path: list[tuple[float, Callable[[], Neuron]]] = []
-        self.least_wrong = len(learner.rows)
         self.records_path = len(learner.neuron.weights) <= 2
-        self._keep_if_best(0)
+        self._updates: list[int] = []
+        self._wrong_after: dict[int, int] = {}
+        self._unscored = [(0, learner.snapshot())]
+        self._best = self.latest = _Scored(0, learner.snapshot(), len(learner.rows))
         self._record_path(0)
 
     def run_epoch(self, order: Array) -> int:
         """Gives the number of updates."""
-        epoch, updates = len(self.epochs) + 1, 0
+        epoch, updates = len(self._updates) + 1, 0
         is_small = len(order) <= _FEW_ROWS
         # A line does most of its moving in the first epoch.
         animated = self.records_path and epoch == 1 and len(order) <= _ANIMATED_ROWS
@@ -123,16 +139,31 @@ class _Pocket:
             if mistakes:
                 self._record_path(epoch - 1 + turn / len(turns))
                 if is_small:
-                    self._keep_if_best(epoch)
+                    self._unscored.append((epoch, self.learner.snapshot()))
         if updates and not is_small:
-            self._keep_if_best(epoch)
-        self.epochs.append(Epoch(updates, self.wrong))
+            self._unscored.append((epoch, self.learner.snapshot()))
+        if len(self._unscored) >= _SCORED_TOGETHER:
+            self.best()
+        self._updates.append(updates)
         return updates
 
-    def _keep_if_best(self, epoch: int) -> None:
-        weights, self.wrong = self.learner.snapshot(), self.learner.count_wrong()
-        if self.wrong <= self.least_wrong:
-            self.best, self.least_wrong, self.best_epoch = weights, self.wrong, epoch
+    def best(self) -> _Scored:
+        """The last weights with the fewest wrong rows. This brings `latest` up to date too."""
+        counts = self.learner.count_wrong([w for _, w in self._unscored]) if self._unscored else []
+        for (epoch, weights), wrong in zip(self._unscored, counts, strict=True):
+            self.latest, self._wrong_after[epoch] = _Scored(epoch, weights, wrong), wrong
+            if wrong <= self._best.wrong:
+                self._best = self.latest
+        self._unscored = []
+        return self._best
+
+    def epochs(self) -> list[Epoch]:
+        """Only the last can have made no update, and so have no count of its own."""
+        self.best()
+        numbered = enumerate(self._updates, 1)
+        return [
+            Epoch(updates, self._wrong_after.get(n, self.latest.wrong)) for n, updates in numbered
+        ]
 
     def _record_path(self, time: float) -> None:
         if self.records_path:

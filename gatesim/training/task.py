@@ -83,8 +83,8 @@ def _ranges(
     inputs: Sequence[str], floats: Array, wanted: Collection[str]
 ) -> dict[str, tuple[Number, Number]]:
     """The least and the greatest value of each wanted input, unless they are the same."""
-    sample = floats[:: len(floats) // _SAMPLE_ROWS | 1]
-    found = zip(inputs, sample.min(axis=0), sample.max(axis=0), strict=True)
+    sample = np.ascontiguousarray(floats[:: len(floats) // _SAMPLE_ROWS | 1].T)
+    found = zip(inputs, sample.min(axis=1), sample.max(axis=1), strict=True)
     return {n: (exact(low), exact(high)) for n, low, high in found if n in wanted and low < high}
 
 
