@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gatesim.data.columns import Column
 from gatesim.data.sheets.cells import folded
-from gatesim.data.sheets.layout import is_row
+from gatesim.data.sheets.lines import is_row
 from gatesim.data.sheets.sheet import Sheet
 from gatesim.model import limits
 from gatesim.model.circuit import Circuit

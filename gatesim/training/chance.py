@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from gatesim.training.descent import Descent
+from gatesim.training.gradients.descent import Descent
 from gatesim.training.rule import RuleRun
 from gatesim.training.scores import Score
 from gatesim.training.settings import Settings

@@ -9,7 +9,7 @@ from gatesim.model.errors import counted
 from gatesim.model.numbers import exact, format_number
 from gatesim.tables.writers import format_rows
 from gatesim.training.chance import chance_advice
-from gatesim.training.descent import Descent
+from gatesim.training.gradients.descent import Descent
 from gatesim.training.rule import RuleRun
 from gatesim.training.scores import Confusion, Score
 from gatesim.training.settings import Settings

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from gatesim.model.building.editing import with_neurons
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
-from gatesim.training.descent import Descent
+from gatesim.training.gradients.descent import Descent
 from gatesim.training.report import report
 from gatesim.training.rule import RuleRun
 from gatesim.training.scores import Score, score

@@ -8,7 +8,7 @@ import numpy as np
 
 from gatesim.data.targets import respond
 from gatesim.engine.numeric.signals import Array
-from gatesim.training.network import total_loss
+from gatesim.training.gradients.network import total_loss
 from gatesim.training.task import Task
 
 

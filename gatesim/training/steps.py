@@ -11,7 +11,7 @@ from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import Number
 from gatesim.tables.text_formats import Cell, text_format_named
 from gatesim.tables.writers import format_rows, html_table
-from gatesim.training.network import FloatLayer, FloatNetwork
+from gatesim.training.gradients.network import FloatLayer, FloatNetwork
 
 _MOST_LINES = 200_000
 _NOTEBOOK_LINES = 500

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from gatesim.data.labelled_rows import Data, read_rows
+from gatesim.data.labelled_rows import Data, LabelledRows, read_rows
 from gatesim.data.roles import Chosen
 from gatesim.data.targets import match_targets
 from gatesim.engine.numeric.blas import suitable_threads
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.building.editing import with_neurons
 from gatesim.model.circuit import Circuit
-from gatesim.model.errors import CircuitError, check_choice, counted, listing
+from gatesim.model.errors import CircuitError, check_choice, listing
 from gatesim.model.neuron import LEVELS, Neuron
 from gatesim.model.numbers import exact
 from gatesim.model.progress import Progress, unreported
-from gatesim.training.descent import descend
+from gatesim.training.gradients.descent import descend
 from gatesim.training.learner import TrainingSet
 from gatesim.training.result import Training
 from gatesim.training.rule import RuleRun, train_neuron
@@ -50,15 +50,13 @@ def train(
     loss: str | None = None,
     decay: object = None,
     steps: bool = False,
-    animated: bool = False,
     progress: Progress = unreported,
 ) -> Training:
-    """Learn weights from a CSV file, a circuit's truth table, or arrays: `train(X, y)`.
+    """Learn weights from a table, a data frame, a circuit's truth table, or arrays: `train(X, y)`.
 
     Without `circuit`, each target gets a node that suits it, or one of the given `activation`,
     after `hidden` tanh units if any. Step and sign neurons learn by the perceptron rule, and all
-    others by gradient descent. The remaining arguments are the options of `gatesim train`;
-    `animated` says that a gif is to follow, so that unsuitable data are refused before the work.
+    others by gradient descent. The remaining arguments are the options of `gatesim train`.
     """
     check_count("hidden", hidden, 1)
     check_choice("activation", activation, OUTPUT_ACTIVATIONS)
@@ -83,15 +81,13 @@ def train(
     if given is not None:
         _check_no_argmax(given)
     data = data if y is None else (data, y)
-    rows = read_rows(data, given, inputs=inputs, targets=target, drop_missing=drop_missing)
-    smooth = settings.asks_for_gradients
-    task = task_for(
-        given or blank_circuit(rows, hidden, activation, smooth, start == "zeros"), rows
+    rows = data
+    if not isinstance(rows, LabelledRows):  # The command reads them first, to vet its options.
+        rows = read_rows(data, given, inputs=inputs, targets=target, drop_missing=drop_missing)
+    untrained = given or blank_circuit(
+        rows, hidden, activation, smooth=settings.asks_for_gradients, ties=start == "zeros"
     )
-    if animated and len(rows.inputs) != 2:
-        message = f"cannot make a gif: {rows.name} has {counted(len(rows.inputs), 'input')}"
-        fix = "A gif is for training on two inputs. Plot the curve as .svg, .png or .pdf."
-        raise CircuitError(message, fix=fix)
+    task = task_for(untrained, rows)
     held_out = None
     if test is not None:
         test_rows = read_rows(

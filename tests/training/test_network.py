@@ -7,7 +7,7 @@ import pytest
 import gatesim
 from gatesim.model.building.builder import Builder
 from gatesim.model.neuron import Neuron
-from gatesim.training.network import FloatNetwork, total_loss
+from gatesim.training.gradients.network import FloatNetwork, total_loss
 
 
 def random_dag(rng, activations):

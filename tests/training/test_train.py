@@ -85,7 +85,6 @@ def test_progress_is_reported():
             "cannot train the step neuron `y` by gradient",
         ),
         ("xor", {"hidden": 9, "steps": True, "epochs": 10**6}, "more than 200,000 lines"),
-        ("majority", {"animated": True}, "cannot make a gif: majority has 3 inputs"),
         ("xor", {"hidden": 2, "start": "zeros"}, "hidden neurons cannot start from zeros"),
         (
             "xor",

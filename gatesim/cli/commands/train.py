@@ -9,6 +9,7 @@ from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, emit_circuit, progress_bar
 from gatesim.cli.sources import NamedCircuit
 from gatesim.formats.suffixes import format_of
+from gatesim.model.errors import CircuitError, counted
 from gatesim.plots.figure import TRAINING_FORMATS
 from gatesim.tables.writers import TEXT_FORMATS
 from gatesim.training.settings import LOSSES, OPTIMIZERS, OUTPUT_ACTIVATIONS, STARTS
@@ -26,7 +27,7 @@ from gatesim.training.settings import LOSSES, OPTIMIZERS, OUTPUT_ACTIVATIONS, ST
     "--test",
     metavar="DATA",
     shell_complete=options.complete_circuit,
-    help="Also measure the result on these rows.",
+    help="Also measure the result on the rows of this table.",
 )
 @click.option(
     "--circuit",
@@ -38,28 +39,41 @@ from gatesim.training.settings import LOSSES, OPTIMIZERS, OUTPUT_ACTIVATIONS, ST
 @click.option(
     "--activation",
     type=options.choice(OUTPUT_ACTIVATIONS),
-    help="The output's. By default, what suits the target.",
+    help="The activation of the outputs. By default, what suits the target.",
 )
 @click.option(
     "--rate",
     metavar="NUMBER",
-    help="The learning rate. With --circuit or --start zeros, nothing is scaled or rounded.",
+    help="The learning rate. Give it with --circuit or --start zeros to get the numbers that you "
+    "would work out by hand.",
 )
 @click.option("--epochs", type=int, metavar="N", help="Pass over the data at most N times.")
-@click.option("--seed", type=int, default=0, metavar="N", help="For the start and for shuffling.")
 @click.option(
-    "--start", type=options.choice(STARTS), help="By default random, or the weights of --circuit."
+    "--seed", type=int, default=0, metavar="N", help="Seed the random start and the shuffling."
+)
+@click.option(
+    "--start",
+    type=options.choice(STARTS),
+    help="The first weights. By default random, or those of --circuit.",
 )
 @click.option("--fixed-bias", is_flag=True, help="Hold each bias at its starting value.")
 @click.option("--no-scale", is_flag=True, help="Do not standardise real inputs while training.")
 @click.option(
     "--shuffle/--no-shuffle",
     default=None,
-    help="By default, only gradient descent shuffles the rows.",
+    help="Take the rows in random order. By default, only gradient descent does.",
 )
 @click.option("--batch", type=int, metavar="N", help="Rows in each step of gradient descent.")
-@click.option("--optimizer", type=options.choice(OPTIMIZERS), help="By default adam.")
-@click.option("--loss", type=options.choice(LOSSES), help="By default cross-entropy for classes.")
+@click.option(
+    "--optimizer",
+    type=options.choice(OPTIMIZERS),
+    help="The kind of gradient descent: adam (the default), or plain sgd.",
+)
+@click.option(
+    "--loss",
+    type=options.choice(LOSSES),
+    help="What gradient descent lowers. By default, cross-entropy for classes.",
+)
 @click.option("--decay", metavar="NUMBER", help="Pull the weights toward 0, against overfitting.")
 @click.option("--steps", is_flag=True, help="Print each step as it is worked by hand, in a table.")
 @options.format_option(
@@ -86,8 +100,8 @@ def command(
 ) -> None:
     """Learn weights from data.
 
-    DATA is a CSV file, or a circuit whose truth table is the data. Two classes get one step
-    neuron, more get a softmax layer, and numbers get a linear neuron.
+    DATA is a table (CSV, Markdown or aligned text), or a circuit whose truth table is the data.
+    Two classes get one step neuron, more get a softmax layer, and numbers get a linear neuron.
 
     \b
     Examples:
@@ -95,10 +109,11 @@ def command(
       gatesim train xor --hidden 4 -o learnt.yaml --plot learnt.gif
       gatesim train flowers.csv --target species -o flowers.yaml
     """
+    from gatesim.data.labelled_rows import read_rows
     from gatesim.training.train import train
 
     if (source.word is None) == (source.formula is None):
-        raise click.UsageError("Give the data: a CSV file, a circuit such as nand, or -e FORMULA.")
+        raise click.UsageError("Give the data: a table, a circuit such as nand, or -e FORMULA.")
     steps = settings["steps"]
     chosen = choose_format(format_, output, [*TEXT_FORMATS * steps, *options.CIRCUIT_FORMATS])
     if chosen in TEXT_FORMATS and not steps:
@@ -107,15 +122,25 @@ def command(
     if steps and chosen in options.CIRCUIT_FORMATS and not to_file:
         raise click.UsageError("--steps takes standard output, so the circuit needs -o FILE.")
     # A plot that cannot be made should fail before the work, not after it.
-    animated = plot_file is not None and format_of(plot_file, TRAINING_FORMATS) == "gif"
-    data = source.data()
+    is_gif = plot_file is not None and format_of(plot_file, TRAINING_FORMATS) == "gif"
+    data, given = source.data(), source.other(circuit).circuit() if circuit else None
+    rows = read_rows(
+        data,
+        given,
+        inputs=settings["inputs"],
+        targets=settings["target"],
+        drop_missing=settings["drop_missing"],
+    )
+    if is_gif and len(rows.inputs) != 2:
+        message = f"cannot make a gif: {rows.name} has {counted(len(rows.inputs), 'input')}"
+        fix = "A gif is for training on two inputs. Plot the curve as .svg, .png or .pdf."
+        raise CircuitError(message, fix=fix)
     with progress_bar("Training") as progress:
         training = train(
-            data,
-            circuit=source.other(circuit).circuit() if circuit else None,
+            rows,
+            circuit=given,
             test=source.other(test).data() if test else None,
             scale=not no_scale,
-            animated=animated,
             progress=progress,
             **settings,
         )

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from gatesim.data.sheets.layout import SAMPLE_LINES, Layout, Row
+from gatesim.data.sheets.layout import SAMPLE_LINES, Layout
+from gatesim.data.sheets.lines import Row
 from gatesim.data.sheets.sheet import Sheet
 from gatesim.data.spreadsheet import protect
 from gatesim.engine.numeric.signals import EXACT_BELOW, Array, is_narrow, largest, widened

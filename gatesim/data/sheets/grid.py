@@ -14,7 +14,8 @@ from warnings import catch_warnings
 import numpy as np
 
 from gatesim.data.sheets.cells import EMPTY, has_decimal_comma
-from gatesim.data.sheets.layout import ALIGNED, Layout
+from gatesim.data.sheets.layout import Layout
+from gatesim.data.sheets.lines import ALIGNED
 from gatesim.engine.numeric.signals import POWERS, SHORT_DIGITS, Array, largest
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?!0\d)(\d++[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
@@ -54,7 +55,8 @@ class Grid:
         """Whether no number has more digits than a float holds. False proves nothing."""
         step = max(1, _BLOCK_CELLS // layout.width)
         blocks = (self._numbers(self._lines[i : i + step]) for i in range(0, len(lines), step))
-        self.array = np.hstack([block.T for block in blocks]).T
+        self.array = np.hstack([np.ascontiguousarray(block.T) for block in blocks]).T
+        """Each column is contiguous, since most work goes column by column."""
         if self.array.shape != (len(lines), layout.width) or not np.isfinite(self.array).all():
             raise ValueError("the rows are uneven, or have `nan`")
         for position, words in self.words.items():
@@ -89,56 +91,63 @@ class Grid:
         text = "\n".join(lines) + "\n"
         for reader in (self._single_digits, self._short_decimals):
             with suppress(ValueError, OverflowError, Warning):
-                return np.asfortranarray(reader(text))
+                return reader(text)
         self.is_short = False
-        return np.asfortranarray(self._load(lines, float))
+        return self._load(lines, float)
 
     def _single_digits(self, text: str) -> Array:
         """A table of bits, whose lines differ only in their digits, needs no parsing at all."""
         first = text[: text.index("\n") + 1]
         characters = np.frombuffer(text.encode("ascii"), np.uint8).reshape(-1, len(first))
-        is_digit = characters - np.uint8(ord("0")) < 10
+        is_digit = _are_digits(characters)
         in_numbers = [position not in self.words for position in range(self._layout.width)]
         if (
             re.search(r"\d\d|[^\d\s,;|]", first)
             or sum(in_numbers) != is_digit[0].sum()
             or (is_digit != is_digit[0]).any()
-            or ((characters != characters[0]) > is_digit).any()
+            or ((characters != characters[0]) & ~is_digit).any()
         ):
             raise ValueError("the lines differ in more than single digits")
-        array = np.tile(self._load([first], np.int16), (len(characters), 1)).T.copy()
-        array[in_numbers] = characters.T[is_digit[0]] - ord("0")
-        return array.T
+        columns = np.repeat(self._load([first], np.int16).T, len(characters), axis=1)
+        columns[in_numbers] = characters.T[is_digit[0]] - ord("0")
+        return columns.T
 
     def _short_decimals(self, text: str) -> Array:
         """NumPy reads 125 four times as fast as 1.25, and 125 / 100 is the very same float."""
-        characters = np.frombuffer(text.encode(), np.uint8)
-        points = np.flatnonzero(characters == ord("."))
-        if not len(points):
-            whole = self._whole_numbers(text)
-            return whole.astype(np.int16) if largest(whole) < 2**15 else whole
+        separator, width = self._layout.separator, self._layout.width
+        places = self._decimal_places(text) if "." in text else None
+        if places is None or self.words:
+            whole = self._load(text.replace(".", "").split("\n")[:-1], np.int64)
+        else:  # The rows are known to be even, and one long line is quicker than many.
+            cells = text.encode().translate(bytes.maketrans(b"\n", separator.encode()), b".")
+            whole = self._load([cells[:-1].decode()], np.int64).reshape(-1, width)
+        if (size := largest(whole)) >= 10**SHORT_DIGITS:
+            raise ValueError("a number is too long for a float")
+        if places is None:
+            return whole.astype(np.int16) if size < 2**15 else whole
+        return np.asarray(whole / POWERS[places])
+
+    def _decimal_places(self, text: str) -> Array:
+        """Rows × cells: how many digits follow each number's point."""
         separator, width = self._layout.separator, self._layout.width
         if separator == ALIGNED or '"' in text:
             raise ValueError("the separators do not show where the cells end")
-        ends = np.flatnonzero((characters == ord(separator)) | (characters == ord("\n")))
-        cells = np.searchsorted(ends, points)
-        places = np.zeros(len(ends), np.intp)
+        characters = np.frombuffer(text.encode(), np.uint8)
+        points, line_ends = np.flatnonzero(characters == ord(".")), characters == ord("\n")
+        ends = np.flatnonzero((characters == ord(separator)) | line_ends)
+        if not np.array_equal(ends[width - 1 :: width], np.flatnonzero(line_ends)):
+            raise ValueError("the rows are uneven")
+        cells, places = np.searchsorted(ends, points), np.zeros(len(ends), np.intp)
         places[cells] = ends[cells] - points - 1
-        around_decimals = characters[np.append(points + 1, ends[cells] - 1)]
+        first_and_last_decimals = characters[np.append(points + 1, ends[cells] - 1)]
         if (
-            (around_decimals - np.uint8(ord("0")) > 9).any()
-            or not np.diff(cells).all()
+            not _are_digits(first_and_last_decimals).all()
+            or not np.diff(cells).all()  # A cell has two points.
             or places.max() > SHORT_DIGITS
             or places.reshape(-1, width)[:, list(self.words)].any()
         ):
             raise ValueError("a point is not that of a short decimal")
-        return np.asarray(self._whole_numbers(text) / POWERS[places].reshape(-1, width))
-
-    def _whole_numbers(self, text: str) -> Array:
-        whole = self._load(text.replace(".", "").split("\n")[:-1], np.int64)
-        if largest(whole) >= 10**SHORT_DIGITS:
-            raise ValueError("a number is too long for a float")
-        return whole
+        return places.reshape(-1, width)
 
     def _load(self, lines: Sequence[str], dtype: Any) -> Array:
         separator = self._layout.separator
@@ -152,3 +161,7 @@ class Grid:
             quotechar='"',
             ndmin=2,
         )
+
+
+def _are_digits(characters: Array) -> Array:
+    return np.asarray((characters >= ord("0")) & (characters <= ord("9")))

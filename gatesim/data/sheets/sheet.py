@@ -9,7 +9,8 @@ from itertools import islice
 
 from gatesim.data.sheets.cells import EMPTY
 from gatesim.data.sheets.grid import read_grid
-from gatesim.data.sheets.layout import ALIGNED, Layout, Row, is_row, split_rows
+from gatesim.data.sheets.layout import Layout
+from gatesim.data.sheets.lines import ALIGNED, Row, is_row, split_rows
 from gatesim.engine.numeric.signals import SHORT_DIGITS, Array
 from gatesim.model.errors import CircuitError, Place, Source, counted
 

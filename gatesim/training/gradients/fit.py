@@ -10,7 +10,7 @@ from gatesim.engine.numeric.signals import Array
 from gatesim.model.errors import Note
 from gatesim.model.neuron import Neuron, high_above
 from gatesim.model.numbers import exact
-from gatesim.training.network import FloatNetwork, total_loss
+from gatesim.training.gradients.network import FloatNetwork, total_loss
 from gatesim.training.scaling import DIGITS, Scaling, scale_of, standardising
 from gatesim.training.settings import Settings
 from gatesim.training.task import Task

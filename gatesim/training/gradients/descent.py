@@ -12,9 +12,9 @@ from gatesim.model.errors import CircuitError
 from gatesim.model.neuron import Neuron
 from gatesim.model.numbers import as_float
 from gatesim.model.progress import Progress
-from gatesim.training.fit import Fit
-from gatesim.training.network import FloatNetwork
-from gatesim.training.optimizers import SGD, Adam
+from gatesim.training.gradients.fit import Fit
+from gatesim.training.gradients.network import FloatNetwork
+from gatesim.training.gradients.optimizers import SGD, Adam
 from gatesim.training.settings import Settings
 from gatesim.training.steps import DescentStep, check_length
 from gatesim.training.task import Task

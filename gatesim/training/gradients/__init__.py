@@ -1,0 +1,1 @@
+"""Gradient descent and back-propagation. Start at `descent.py`."""
