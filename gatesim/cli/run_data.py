@@ -16,7 +16,6 @@ from gatesim.data.header import Header
 from gatesim.data.sheets.reading import stream_sheets
 from gatesim.engine.numeric.columns import spelled_columns
 from gatesim.engine.numeric.signals import Array, Decimals
-from gatesim.engine.predict import predict
 from gatesim.formats.files import open_file
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LEVELS
@@ -96,6 +95,8 @@ def _read(
 
 def _packed(circuit: Circuit, blocks: Iterable[Rows], again: Sequence[int]) -> Iterator[Packed]:
     """The inputs and the outputs, and then once more those at the positions in `again`."""
+    from gatesim.engine.predict import predict
+
     for rows, values in blocks:
         high = np.array([values[name] for name in circuit.inputs]).reshape(-1, rows) > 0
         results = predict(circuit, high.T).T > 0

@@ -171,7 +171,7 @@ def _check_commas(columns: Sequence[Column]) -> None:
         return
     sheet, is_decimal = columns[0].sheet, any(map(has_decimal_comma, commas))
     # Spreadsheets separate by semicolons only where the comma is the decimal mark.
-    is_decimal |= sheet.layout.separator == ";" and not any("." in line for line in sheet.lines)
+    is_decimal |= sheet.layout.separator == ";" and "." not in sheet.text
     doubtful = "." if is_decimal else ","
     for column in columns:
         for row, cell in enumerate(column.cells):

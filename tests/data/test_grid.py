@@ -13,14 +13,16 @@ BAD_CELLS = ["", "1.2.3", ".-5", "1-", "1. 5", ".", "-", "1:", "/"]
 
 def read(rows, separator):
     lines = [separator.join(row) for row in rows]
-    return grid.read_grid(lines, find_layout([separator.join("abc"), *lines], "t"))
+    return grid.read_grid(
+        "\n".join([*lines, ""]), find_layout([separator.join("abc"), *lines], "t")
+    )
 
 
 @pytest.mark.parametrize("separator", [",", "\t", " ", " | "])
 @pytest.mark.parametrize("spelling", ["{:.0f}", "{:.3f}", "{:g}", "{!r}"])
 @pytest.mark.parametrize("low", [0, -9999])
 def test_each_number_is_the_nearest_float(monkeypatch, separator, spelling, low):
-    monkeypatch.setattr(grid, "_BLOCK_CELLS", 12)
+    monkeypatch.setattr(grid, "_BLOCK_CHARACTERS", 40)
     rng = random.Random(0)
     rows = [[spelling.format(rng.uniform(low, 9)) for _ in "abc"] for _ in range(240)]
     for row, cell in zip(rows[30::8], ODD_CELLS if separator == "," else [], strict=False):

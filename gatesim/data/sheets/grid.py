@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
@@ -20,30 +20,28 @@ from gatesim.engine.numeric.signals import POWERS, SHORT_DIGITS, Array, largest
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?!0\d)(\d++[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _SAMPLE_ROWS = 20  # They tell which columns hold words. A later word only costs time.
-_BLOCK_CELLS = 2**15  # So few that a block's text and arrays stay in the cache.
+_BLOCK_CHARACTERS = 2**18  # So few that a block's text and arrays stay in the cache.
 
 
-def read_grid(lines: Sequence[str], layout: Layout) -> Grid | None:
+def read_grid(text: str, layout: Layout) -> Grid | None:
     """None for rows that `csv` has to read, or that have a mistake."""
     # NumPy only warns of blank lines and, before 2.3, if it has to read 1e-3 as an integer.
     with suppress(ValueError, Warning), catch_warnings(action="error"):
-        return Grid(lines, layout)
+        return Grid(text, layout)
     return None
 
 
 class Grid:
     """Rows × cells as numbers. In a column of words, each number is a place in a list of them."""
 
-    def __init__(self, lines: Sequence[str], layout: Layout) -> None:
-        if not lines or not all(lines):
-            raise ValueError("a line is blank")
+    def __init__(self, text: str, layout: Layout) -> None:
         sample = [row.cells for row in layout.sample[:_SAMPLE_ROWS]]
         self._had_commas = (
             layout.separator != ","
             and any(has_decimal_comma(cell) for cells in sample for cell in cells)
-            and not any("." in line for line in lines)
+            and "." not in text
         )
-        self._lines = [line.replace(",", ".") for line in lines] if self._had_commas else lines
+        self._text = text.replace(",", ".") if self._had_commas else text
         self._layout = layout
         columns = zip(*(cells for cells in sample if len(cells) == layout.width), strict=True)
         self.words: dict[int, defaultdict[str, int]] = {
@@ -53,12 +51,11 @@ class Grid:
         }
         self.is_short = True
         """Whether no number has more digits than a float holds. False proves nothing."""
-        step = max(1, _BLOCK_CELLS // layout.width)
-        blocks = (self._numbers(self._lines[i : i + step]) for i in range(0, len(lines), step))
+        blocks = map(self._numbers, _blocks(self._text))
         self.array = np.hstack([np.ascontiguousarray(block.T) for block in blocks]).T
         """Each column is contiguous, since most work goes column by column."""
-        if self.array.shape != (len(lines), layout.width) or not np.isfinite(self.array).all():
-            raise ValueError("the rows are uneven, or have `nan`")
+        if self.array.shape[1] != layout.width:
+            raise ValueError("the rows are too long or too short")
         for position, words in self.words.items():
             if re.search(r'[#"\\]', "".join(words)):
                 raise ValueError("a word may be a comment, or have an escape")
@@ -77,23 +74,20 @@ class Grid:
     @cached_property
     def _cells(self) -> list[str]:
         """Every cell, row after row."""
-        separator = self._layout.separator
-        text = separator.join(self._lines)
-        if (
-            not any(mark in text for mark in {'"', " ", "\t"} - {separator})
-            and separator != ALIGNED
-        ):
-            return text.split(separator)
-        return list(map(str.strip, self._load(self._lines, object).ravel().tolist()))
+        separator, text = self._layout.separator, self._text[:-1]
+        if separator == ALIGNED or any(mark in text for mark in {'"', " ", "\t"} - {separator}):
+            return list(map(str.strip, self._load(text, object).ravel().tolist()))
+        return text.replace("\n", separator).split(separator)
 
-    def _numbers(self, lines: Sequence[str]) -> Array:
+    def _numbers(self, text: str) -> Array:
         """By the quickest reader that can take these lines."""
-        text = "\n".join(lines) + "\n"
         for reader in (self._single_digits, self._short_decimals):
             with suppress(ValueError, OverflowError, Warning):
                 return reader(text)
         self.is_short = False
-        return self._load(lines, float)
+        if not np.isfinite(floats := self._load(text[:-1], float)).all():
+            raise ValueError("a cell is `nan` or `inf`")
+        return floats
 
     def _single_digits(self, text: str) -> Array:
         """A table of bits, whose lines differ only in their digits, needs no parsing at all."""
@@ -108,7 +102,7 @@ class Grid:
             or ((characters != characters[0]) & ~is_digit).any()
         ):
             raise ValueError("the lines differ in more than single digits")
-        columns = np.repeat(self._load([first], np.int16).T, len(characters), axis=1)
+        columns = np.repeat(self._load(first[:-1], np.int16).T, len(characters), axis=1)
         columns[in_numbers] = characters.T[is_digit[0]] - ord("0")
         return columns.T
 
@@ -117,10 +111,10 @@ class Grid:
         separator, width = self._layout.separator, self._layout.width
         places = self._decimal_places(text) if "." in text else None
         if places is None or self.words:
-            whole = self._load(text.replace(".", "").split("\n")[:-1], np.int64)
+            whole = self._load(text[:-1].replace(".", ""), np.int64)
         else:  # The rows are known to be even, and one long line is quicker than many.
             cells = text.encode().translate(bytes.maketrans(b"\n", separator.encode()), b".")
-            whole = self._load([cells[:-1].decode()], np.int64).reshape(-1, width)
+            whole = self._load(cells[:-1].decode(), np.int64).reshape(-1, width)
         if (size := largest(whole)) >= 10**SHORT_DIGITS:
             raise ValueError("a number is too long for a float")
         if places is None:
@@ -149,10 +143,10 @@ class Grid:
             raise ValueError("a point is not that of a short decimal")
         return places.reshape(-1, width)
 
-    def _load(self, lines: Sequence[str], dtype: Any) -> Array:
-        separator = self._layout.separator
+    def _load(self, text: str, dtype: Any) -> Array:
+        separator, lines = self._layout.separator, text.split("\n")
         places: Any = {position: words.__getitem__ for position, words in self.words.items()}
-        return np.loadtxt(
+        array = np.loadtxt(
             lines,
             dtype,
             comments=None,
@@ -161,6 +155,17 @@ class Grid:
             quotechar='"',
             ndmin=2,
         )
+        if len(array) != len(lines):
+            raise ValueError("a line is blank, or a cell takes two")
+        return array
+
+
+def _blocks(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _are_digits(characters: Array) -> Array:

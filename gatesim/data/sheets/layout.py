@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from gatesim.data.sheets.cells import EMPTY, folded
@@ -34,11 +34,21 @@ class Layout(NamedTuple):
         return (self.used.index(position) if self.separator in (ALIGNED, "|") else position) + 1
 
 
+def first_lines(text: str) -> list[str]:
+    """Enough to tell the layout from, after any comments at the top."""
+    lines = (line[1] for line in re.finditer("(.*)\n", text))
+    comments = []
+    for line in lines:
+        if not line.startswith("#"):
+            return [*comments, line, *islice(lines, SAMPLE_LINES - 1)]
+        comments.append(line)
+    return comments
+
+
 def find_layout(
     lines: Sequence[str], name: str, wanted: Collection[str] = (), of_bits: bool = False
 ) -> Layout:
     """`wanted` are names that a header would have, and `of_bits` says that it is a truth table."""
-    lines = lines[: SAMPLE_LINES + next((i for i, s in enumerate(lines) if s[:1] != "#"), 0)]
     names = set(map(folded, wanted))
     separator = _separator(lines, names)
     rows = list(split_rows(lines, separator, name))

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from typing import BinaryIO
 
 from gatesim.data.sheets.frames import FrameSheet
-from gatesim.data.sheets.layout import find_layout
+from gatesim.data.sheets.layout import find_layout, first_lines
 from gatesim.data.sheets.sheet import Sheet
 from gatesim.data.sources import DataFrame, TableLike
 from gatesim.data.spreadsheet import protect
@@ -47,8 +47,8 @@ def stream_sheets(
         data += read_stream(stream, name)
     yield (sheet := _first_sheet(data, name, wanted, False))
     while data := _whole_rows(stream, size):
-        lines = _plain_lines(decode(data, name))
-        sheet = Sheet(name, sheet.layout, lines, sheet.first_line + len(sheet.lines))
+        text = _plain_text(decode(data, name))
+        sheet = Sheet(name, sheet.layout, text, sheet.first_line + sheet.line_count)
         if len(sheet):
             yield sheet
 
@@ -68,22 +68,25 @@ def _first_sheet(data: bytes, name: str, wanted: Collection[str], of_bits: bool)
     if name.lower().endswith(_WORKBOOKS):
         raise CircuitError(f"{name} is a spreadsheet's own file", fix="Save the sheet as CSV.")
     text = decode(data, name)
-    lines = _plain_lines(_json_as_csv(text, name) if re.match(r'\s*\{\s*"', text) else text)
+    text = _plain_text(_json_as_csv(text, name) if re.match(r'\s*\{\s*"', text) else text)
+    lines = first_lines(text)
     layout = find_layout(lines, name, wanted, of_bits)
     first = layout.sample[0].line
-    return Sheet(name, layout, lines[first - 1 :], first)
+    return Sheet(name, layout, text[sum(len(line) + 1 for line in lines[: first - 1]) :], first)
 
 
-def _plain_lines(text: str) -> list[str]:
-    """With boxes in ASCII, and `| **y** |` as `|   y   |`. Each cell keeps its line and column."""
+def _plain_text(text: str) -> str:
+    """With `\\n` after each line, boxes in ASCII, and `| **y** |` as `|   y   |`.
+
+    Each cell keeps its line and column.
+    """
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii() and _BOX.search(text):
         text = _POLARS_TYPES.sub(r"\1", text).translate(_BOX_AS_ASCII)
     if "|" in text and any(mark in text for mark in "*`$"):
         text = _MARKED_UP_CELL.sub(lambda cell: cell[0].replace(cell[2], " " * len(cell[2])), text)
-    lines = text.split("\n")
-    return lines if lines[-1] else lines[:-1]
+    return text if text.endswith("\n") else f"{text}\n"
 
 
 def _json_as_csv(text: str, name: str) -> str:

@@ -20,23 +20,28 @@ _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.E", b"0000000000e")
 class Sheet:
     """Lines of data. NumPy reads them if they are regular, and `csv` otherwise."""
 
-    def __init__(self, name: str, layout: Layout, lines: Sequence[str], first_line: int) -> None:
-        self.name, self.layout, self.lines, self.first_line = name, layout, lines, first_line
+    def __init__(self, name: str, layout: Layout, text: str, first_line: int) -> None:
+        """Each line of `text` ends in `\\n`."""
+        self.name, self.layout, self.text, self.first_line = name, layout, text, first_line
         self._split_rows: dict[int, Row] = {}
-        end = len(lines)
-        while end and not is_row(lines[end - 1], layout.separator):
-            end -= 1
-        self.row_lines: Sequence[int] = range(first_line, first_line + end)
+        end = _end_of_rows(text, layout.separator)
+        self._grid = read_grid(text[:end], layout)
+        count = len(self._grid.array) if self._grid else text.count("\n", 0, end)
+        self.line_count = count + text.count("\n", end)
+        self.row_lines: Sequence[int] = range(first_line, first_line + count)
         """The line that each row is on."""
-        self._grid = read_grid(lines[:end], layout)
         # A line that has a number where the others do is no rule and no comment.
         if not self._grid or len(self._grid.words) == layout.width:
-            rows = [i for i in range(end) if is_row(lines[i], layout.separator)]
-            if len(rows) < end:
+            rows = [i for i in range(count) if is_row(self.lines[i], layout.separator)]
+            if len(rows) < count:
                 self.row_lines = [first_line + i for i in rows]
-                self._grid = read_grid([lines[i] for i in rows], layout)
+                self._grid = read_grid("".join(f"{self.lines[i]}\n" for i in rows), layout)
         if not self._grid:
             self.row_lines = [row.line for row in self._rows]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")[:-1]
 
     def __len__(self) -> int:
         return len(self.row_lines)
@@ -70,14 +75,14 @@ class Sheet:
         """Whether each number is the shortest spelling of its float, so that no digit is lost."""
         if self._grid and self._grid.is_short:
             return True
-        return has_short_numbers("\n".join(self.lines), self.layout.separator != ",")
+        return has_short_numbers(self.text, self.layout.separator != ",")
 
     def without(self, rows: Iterable[int]) -> Sheet:
         lines, starts = list(self.lines), [line - self.first_line for line in self.row_lines]
         starts.append(len(lines))
         for row in rows:
             lines[starts[row] : starts[row + 1]] = [""] * (starts[row + 1] - starts[row])
-        return Sheet(self.name, self.layout, lines, self.first_line)
+        return Sheet(self.name, self.layout, "\n".join([*lines, ""]), self.first_line)
 
     def place(self, line: int, position: int) -> Place:
         """Where the cell at a position starts."""
@@ -115,6 +120,17 @@ class Sheet:
                 self.place(row.line, stray[0] if stray else len(cells) - 1),
                 fix,
             )
+
+
+def _end_of_rows(text: str, separator: str) -> int:
+    """Where the rules, comments and blank lines at the end start."""
+    end = len(text)
+    while end:
+        start = text.rfind("\n", 0, end - 1) + 1
+        if is_row(text[start : end - 1], separator):
+            break
+        end = start
+    return end
 
 
 def has_short_numbers(text: str, decimal_commas: bool = False) -> bool:
