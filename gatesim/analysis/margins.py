@@ -1,4 +1,4 @@
-"""How far a neuron is from changing its mind, and which of its inputs cannot change it."""
+"""How near a neuron's sum comes to its threshold, and which of its inputs never matter."""
 
 import math
 from bisect import bisect_left

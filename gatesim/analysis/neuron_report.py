@@ -14,6 +14,8 @@ from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, Neuron
 from gatesim.model.numbers import Number, simplest
 
 _LISTED_FAN_IN = 12
+"""Ties are counted by listing every row, which is quick up to this many inputs."""
+# So that each fits on a line of the report:
 _MOST_TIES = 8
 _SPELLED_FAN_IN = 8
 _MOST_PRODUCTS = 6

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gatesim.engine.boolean.bdd import TooLarge
-from gatesim.minimization.covering import Cover, cheapest_covers
+from gatesim.minimization.covering import CubeCover, cheapest_covers
 from gatesim.minimization.cubes import Cube, set_bits
 from gatesim.minimization.expressions import Expression, agrees, names_read, products, two_level
 from gatesim.minimization.functions import EXACT_INPUTS, BooleanFunction, Unmanageable
@@ -102,7 +102,9 @@ def _canonical(selection: Selection, function: BooleanFunction, form: str) -> Si
     return Simplified(two_level(two_levels, terms), len(terms), False)
 
 
-def _note_unproved(functions: Mapping[str, BooleanFunction], covers: Mapping[str, Cover]) -> None:
+def _note_unproved(
+    functions: Mapping[str, BooleanFunction], covers: Mapping[str, CubeCover]
+) -> None:
     unproved = [name for name in functions if not covers[name].minimal]
     wide = [name for name in unproved if len(functions[name].inputs) > EXACT_INPUTS]
     reasons = {

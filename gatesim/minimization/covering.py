@@ -22,7 +22,7 @@ _MOST_MARKS = 3_000_000
 """A chart with more marks than this takes too much memory, and could not be solved."""
 
 
-class Cover(NamedTuple):
+class CubeCover(NamedTuple):
     cubes: Sequence[Cube]
     minimal: bool
     """Whether it is proved that no cover is cheaper."""
@@ -34,7 +34,7 @@ class Cover(NamedTuple):
 
 def cheapest_covers(
     functions: Mapping[str, BooleanFunction], seconds: float, progress: Progress
-) -> dict[str, Cover]:
+) -> dict[str, CubeCover]:
     """A cover of each function. The time is shared out, and what is left goes to the hard ones."""
     # The wide ones come first, so that a refusal is quick.
     covers = {n: _wide_cover(n, f) for n, f in functions.items() if len(f.inputs) > EXACT_INPUTS}
@@ -52,17 +52,17 @@ def cheapest_covers(
     return covers
 
 
-def _wide_cover(name: str, function: BooleanFunction) -> Cover:
+def _wide_cover(name: str, function: BooleanFunction) -> CubeCover:
     try:
         cubes = irredundant_cover(function.space, function.on, function.off, MOST_TERMS)
     except TooLarge:
         inputs = len(function.inputs)
         reason = f"it reads {inputs} inputs, and none of up to {MOST_TERMS:,} terms was found"
         raise Unmanageable(name, reason) from None
-    return Cover(cubes, minimal=False)
+    return CubeCover(cubes, minimal=False)
 
 
-def _cheapest_cover(function: BooleanFunction, clock: Clock) -> Cover:
+def _cheapest_cover(function: BooleanFunction, clock: Clock) -> CubeCover:
     """Some cheapest cover is made of primes, so list them, and then choose among them."""
     inputs = len(function.inputs)
     with suppress(OutOfTime, TooLarge):
@@ -75,8 +75,12 @@ def _cheapest_cover(function: BooleanFunction, clock: Clock) -> Cover:
             from gatesim.minimization.exact.branching import improve
 
             chosen, minimal = improve(chart, chosen, clock)
-        return Cover([*essential, *(primes[prime] for prime in (*chart.taken, *chosen))], minimal)
-    return Cover(irredundant_cover(function.space, function.on, function.off, 1 << inputs), False)
+        return CubeCover(
+            [*essential, *(primes[prime] for prime in (*chart.taken, *chosen))], minimal
+        )
+    return CubeCover(
+        irredundant_cover(function.space, function.on, function.off, 1 << inputs), False
+    )
 
 
 def _essential(primes: Sequence[Cube], inputs: int, on: int) -> tuple[list[Cube], int]:

@@ -25,6 +25,7 @@ EXACT_INPUTS = 16
 """A function of so few inputs is always held as a truth table, and can be minimised exactly."""
 
 _TABLE_INPUTS = 20
+"""With more inputs, a function is held as a decision diagram. A table of 20 takes 128 kB."""
 
 
 class BooleanFunction(NamedTuple):
@@ -86,7 +87,9 @@ def functions_of(
 ) -> Iterator[tuple[str, BooleanFunction]]:
     """The function of each named signal. One that is not two-valued is read by its high and low."""
     wired = wired_inputs(circuit, signals, fixed)
-    lowered = {n: s for n, s in signals.items() if not first_non_boolean(circuit, [s], fixed)}
+    lowered = dict(signals)
+    if first_non_boolean(circuit, [*signals.values()], fixed):
+        lowered = {n: s for n, s in signals.items() if not first_non_boolean(circuit, [s], fixed)}
     for name, inputs in wired.items():
         _check_inputs(circuit, name, inputs, MOST_INPUTS if name in lowered else _TABLE_INPUTS)
     narrow = {name: s for name, s in lowered.items() if len(wired[name]) <= _TABLE_INPUTS}
@@ -96,6 +99,7 @@ def functions_of(
     freeing = circuit.dont_care.output_signals if circuit.dont_care else {}
     masks = {name: freeing[name] for name in lowered if name in freeing}
     free = [name for name in circuit.inputs if name not in fixed]
+    places = {name: place for place, name in enumerate(free)}
     tabulator = Tabulator(circuit, fixed, free, range(1 << len(free)), unreported)
     program = tabulator.program([*lowered.values()], [*masks.values()])
     highs = dict(zip(lowered, program.outputs, strict=False))
@@ -111,9 +115,9 @@ def functions_of(
         except TooLarge:
             reason = f"it reads {len(wired[name])} inputs, in too intricate a way"
             raise Unmanageable(name, reason) from None
-        support = set(function.support())
+        support = function.support()
         if len(support) <= EXACT_INPUTS:
-            function = function.over([name for name in free if name in support])
+            function = function.over(sorted(support, key=places.__getitem__))
         yield name, function
 
 

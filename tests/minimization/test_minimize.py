@@ -303,3 +303,8 @@ def test_counting_gives_what_the_truth_table_gives(monkeypatch, seed):
     wanted = str(minimize(circuit, fixed, form="minterms"))
     monkeypatch.setattr(functions, "_TABLE_INPUTS", 0)
     assert str(minimize(circuit, fixed, form="minterms")) == wanted
+
+
+def test_a_notebook_typesets_only_the_latex_notation():
+    assert minimize("not", notation="latex")._repr_latex_().startswith("$$y = \\overline{")
+    assert minimize("not")._repr_latex_() is None

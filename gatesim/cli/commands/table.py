@@ -40,7 +40,7 @@ def _parse_rows(ctx: click.Context, param: click.Parameter, text: str | None) ->
     "--rows",
     metavar="START:STOP",
     callback=_parse_rows,
-    help="Only these rows, counted from 0, without STOP.",
+    help="Only these rows, counted from 0. 0:4 gives rows 0 to 3.",
 )
 @click.option("--buses", is_flag=True, help="Show each bus as one number.")
 @click.option("--count", is_flag=True, help="Count the rows on which each output is high.")
@@ -61,7 +61,7 @@ def command(
 ) -> None:
     """Print a circuit's truth table.
 
-    CIRCUIT may also be a truth table in any form that `synth` reads. A don't-care shows as -.
+    CIRCUIT may also be a truth table, such as a CSV file. A don't-care shows as -.
 
     \b
     Examples:

@@ -122,7 +122,8 @@ def syntax_problem(error: yaml.YAMLError, source: Source) -> Problem:
     in_block = "block" in str(error.context)
     # Text that lacks its colon runs on, and the parser trips over the colon of the next line.
     ran_on = "mapping values" in str(error.problem)
-    for line in (at.line,) if in_block else (at.line, began.line - ran_on):
+    lines = [at.line] if in_block else [at.line, began.line - ran_on]
+    for line in [1] if source.text.startswith("//") else lines:
         if slip := _slip_on(Place(source, line)):
             return slip
     said = f"{error.problem} {error.context or ''}".strip()

@@ -8,7 +8,14 @@ from gatesim.formats.bundled import bundled_names, bundled_path
 from gatesim.formats.files import read_file, record_read
 from gatesim.formats.registry import READERS, load, path_of
 from gatesim.formats.yaml.expansion import Expansion, LoopedNode
-from gatesim.formats.yaml.outline import Definition, Size, Template, Use, WrittenNode, read_node
+from gatesim.formats.yaml.outline import (
+    Definition,
+    FirstUse,
+    Size,
+    Template,
+    WrittenNode,
+    read_node,
+)
 from gatesim.formats.yaml.parameters import Numbers, check_parameters
 from gatesim.formats.yaml.sizes import size_of
 from gatesim.formats.yaml.tree import Item, Scalar, may_have_loops, parse, place
@@ -107,8 +114,8 @@ class _Library:
             definition.size = size_of(definition, self._expand_nodes(definition))
             for inner in definition.inner.values():
                 if "params" not in inner.sections:  # Even if nothing uses it, it must be right.
-                    definition.held.append(self.define(inner, {}))
-                    self.expand(definition.held[-1], inner.at)
+                    definition.checked_inner.append(self.define(inner, {}))
+                    self.expand(definition.checked_inner[-1], inner.at)
             self._finish(self._unfinished.pop())
         if not definition.is_expanded or (
             self._unfinished and definition.size.depth >= limits.NESTING
@@ -139,7 +146,7 @@ class _Library:
     def _expand_sections(self, definition: Definition) -> None:
         """Expand all but the nodes, and count those."""
         sections, turn = definition.sections, definition.turn
-        with definition.failing_whole():
+        with definition.stopping_at_mistake():
             self._find_inner(definition)
             if turn or definition.template.has_loops:
                 for key in [key for key in sections if key not in ("nodes", "params", "circuits")]:
@@ -173,7 +180,7 @@ class _Library:
     def _written_nodes(self, definition: Definition) -> Iterator[WrittenNode]:
         section, turn = definition.sections.pop("nodes", None), definition.turn
         found: dict[str, Template] = {}
-        with definition.failing_whole():
+        with definition.stopping_at_mistake():
             pairs: Iterable[tuple[Scalar, Item]]
             if section and (turn or definition.template.has_loops):
                 pairs = self._expansion.nodes(section, turn, definition.is_rehearsal)
@@ -197,7 +204,7 @@ class _Library:
         pairs = read_pairs(fields.get("params"), "{n: 4}")
         given = {key.text: read_integer(value) for key, value in pairs}
         used = self.define(found[use], given, place(fields.get("params") or fields["use"]))
-        user.uses.setdefault(used, Use(use, at))
+        user.uses.setdefault(used, FirstUse(use, at))
         return used
 
     def _find(self, use: str, at: Place, user: Definition) -> Template:

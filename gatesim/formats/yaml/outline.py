@@ -109,7 +109,7 @@ class WrittenNode:
     """The definition of a sub-circuit, if it was found."""
 
 
-class Use(NamedTuple):
+class FirstUse(NamedTuple):
     name: str
     at: Place
 
@@ -130,9 +130,9 @@ class Definition:
     is_rehearsal: bool = False
     """Whether `nodes` has only the first and last turns of each loop."""
     inner: dict[str, Template] = field(default_factory=dict)
-    held: list[Definition] = field(default_factory=list)
-    """The entries of `circuits:` that have no parameters."""
-    uses: dict[Definition, Use] = field(default_factory=dict)
+    checked_inner: list[Definition] = field(default_factory=list)
+    """The entries of `circuits:` that have no parameters. They are built even if unused."""
+    uses: dict[Definition, FirstUse] = field(default_factory=dict)
     """Each sub-circuit, with the first `use` that names it."""
     circuit: Circuit | None = None
     """Set once it is built."""
@@ -145,8 +145,8 @@ class Definition:
             scope = scope.template.outer
 
     @contextmanager
-    def failing_whole(self) -> Iterator[None]:
-        """Keep a mistake in the block, and read no further."""
+    def stopping_at_mistake(self) -> Iterator[None]:
+        """If the block raises, keep its mistakes and give up the rest of the definition."""
         try:
             yield
         except CircuitError as error:

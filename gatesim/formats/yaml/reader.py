@@ -58,7 +58,7 @@ def _inherited_problems(definition: Definition) -> list[Problem]:
         for problem in used.problems[: MAX_PROBLEMS + 1]:
             see = (*problem.see, (f"`{use}` is used here", at))
             problems.setdefault((problem.message, problem.at), problem._replace(see=see))
-    for inner in definition.held:
+    for inner in definition.checked_inner:
         for problem in inner.problems:
             problems.setdefault((problem.message, problem.at), problem)
     for problem in definition.problems:

@@ -71,7 +71,7 @@ def one_name(name: str, groups: Container[str] = ()) -> str:
     return word(f"`{name.replace('`', '``')}`" if odd else name)
 
 
-class Names(dict[str, str]):
+class SpelledNames(dict[str, str]):
     """Each name's spelling, worked out on first use. `groups` would be read as many names."""
 
     def __init__(self, groups: Container[str]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gatesim.formats.yaml.spelling import (
     WIDTH,
-    Names,
+    SpelledNames,
     bracketed,
     heading,
     number,
@@ -44,14 +44,14 @@ _Fields = dict[str, str | _Collection]
 def write(circuit: Circuit, suffix: str = ".yaml") -> bytes:
     used = _used_circuits(circuit)
     keys = {identity: key for identity, (key, _) in used.items()}
-    lines = [text_entry("", "name", circuit.name), *_Writer(circuit, keys, "").lines()]
+    lines = [text_entry("", "name", circuit.name), *_CircuitWriter(circuit, keys, "").lines()]
     if used:
         lines += ["", "circuits:"]
     for key, inner in used.values():
         lines.append(heading("  ", word(key)))
         if inner.name != key:
             lines.append(text_entry("    ", "name", inner.name))
-        lines += _Writer(inner, keys, "    ").lines()
+        lines += _CircuitWriter(inner, keys, "    ").lines()
     return "\n".join([*lines, ""]).encode()
 
 
@@ -70,7 +70,7 @@ def _used_circuits(circuit: Circuit) -> dict[int, tuple[str, Circuit]]:
     return used
 
 
-class _Writer:
+class _CircuitWriter:
     """The lines of one definition. `keys` has the key of each used circuit, by identity."""
 
     def __init__(self, circuit: Circuit, keys: Mapping[int, str], indent: str) -> None:
@@ -88,7 +88,7 @@ class _Writer:
         self.ports = {name: signal for part in instances for name, signal in _own_ports(part)}
         self.port_of = {signal: name for name, signal in reversed(self.ports.items())}
         buses = (bus for part in instances for bus in port_buses(part.name, part.circuit))
-        self.names = Names({*circuit.layers, *circuit.buses, *buses})
+        self.names = SpelledNames({*circuit.layers, *circuit.buses, *buses})
         self.layer_of = {units: n for n, units in circuit.layers.items() if units[0] not in inside}
         self.numbers: dict[tuple[int, int], str] = {}  # A Fraction itself is slow to hash.
 
@@ -184,9 +184,8 @@ class _Writer:
         sources = self._sources(neuron.weights)
         weights = [self._number(weight) for weight in neuron.weights.values()]
         fields: _Fields
-        if len(sources) > _NAMED_WEIGHTS and 2 * len(listed := self._listed(sources)) < len(
-            sources
-        ):
+        listed = self._listed(sources) if len(sources) > _NAMED_WEIGHTS else sources
+        if 2 * len(listed) < len(sources):
             alike = weights.count(weights[0]) == len(weights)
             fields = {
                 "inputs": _Collection(listed),

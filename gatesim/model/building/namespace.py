@@ -36,7 +36,7 @@ class SubCircuit(NamedTuple):
     inputs: Mapping[str, str]
 
 
-Node = Neuron | list[Neuron] | FormulaText | SubCircuit | None
+DeclaredNode = Neuron | list[Neuron] | FormulaText | SubCircuit | None
 """A list is a layer's units. None is a node whose mistake is already reported."""
 
 
@@ -54,7 +54,7 @@ class Namespace:
         self.broken: set[str] = set()
         """Nodes whose mistake is already reported, so that their readers get no error."""
         self.input_kinds: dict[str, str] = {}
-        self.nodes: dict[str, Node] = {}
+        self.nodes: dict[str, DeclaredNode] = {}
         self.mentions: dict[tuple[str, str], Place] = {}
         """Optional: where a node names a signal, to place an error more closely."""
         self.outputs: dict[str, Written] | None = None

@@ -61,3 +61,22 @@ def test_a_small_job_imports_nothing_heavy(name):
 @pytest.mark.parametrize("text", ["A'B + C", "A.B + C", "a and b"])
 def test_a_formula_without_its_option(command, text):
     assert "put -e before it" in command("formula", text).stderr
+
+
+def test_maxterms(command):
+    result = command("formula", "-e", "F(A,B) = m(1) + d(2)", "--form", "maxterms")
+    assert result.stdout == "F(A,B) = ΠM(0,3) · D(2)\n"
+
+
+def test_latex_ends_no_paragraph_after_its_last_line(command):
+    result = command("formula", "-e", "S = A'", "-e", "C = B'", "--format", "latex")
+    assert result.stdout == "$S = \\overline{A}$\\par\n$C = \\overline{B}$%\n"
+
+
+def test_a_picture_is_left_to_draw(command):
+    assert "gatesim draw" in command("formula", "xor", "-o", "xor.svg").stderr
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("simplify", "formula"), ("truth", "table")])
+def test_a_guessed_command(command, typed, meant):
+    assert f"Did you mean `{meant}`?" in command(typed).stderr
