@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gatesim.diagrams.render.resolution import USUAL_DPI, png_dpi
 from gatesim.formats.files import FilePath, write_file
 from gatesim.formats.signature import signed
 from gatesim.formats.suffixes import format_of
@@ -105,17 +106,19 @@ class Plot:
     frames: Callable[[], Iterable[None]] | None = None
     """For a plot that moves: redraws the figure at each moment in turn, and ends where it began."""
 
-    def save(self, path: FilePath) -> None:
-        """Write an .svg, .png or .pdf file; or, for a plot of training, a .gif."""
-        write_file(path, self.render(format_of(path, TRAINING_FORMATS)))
+    def save(self, path: FilePath, *, dpi: float | None = None) -> None:
+        """Write an .svg, .png or .pdf file, or for training a .gif. `dpi` is for PNG."""
+        write_file(path, self.render(format_of(path, TRAINING_FORMATS), dpi=dpi))
 
-    def render(self, format: str) -> bytes:
+    def render(self, format: str = "svg", *, dpi: float | None = None) -> bytes:
+        width, height = self.figure.get_size_inches()
+        dpi = png_dpi(width, height, dpi) if format == "png" else USUAL_DPI
         stream = io.BytesIO()
         with styled(self.palette):
             if format == "gif" and self.frames:
                 self._write_gif(stream, self.frames())
             elif format in FORMATS:
-                self.figure.savefig(stream, format=format, dpi=200, metadata=_UNDATED[format])
+                self.figure.savefig(stream, format=format, dpi=dpi, metadata=_UNDATED[format])
             else:
                 fix = f"Choose from {', '.join(FORMATS)}. A gif is for training on two inputs."
                 raise CircuitError(f"cannot render this plot as `{format}`", fix=fix)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle, product
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from matplotlib.ticker import MaxNLocator
 
 from gatesim.data.labelled_rows import LabelledRows
 from gatesim.data.targets import RANGES, Answer, Target, respond
+from gatesim.diagrams.render.lettering import one_line_labels
 from gatesim.engine.numeric.signals import Array
 from gatesim.model.circuit import Circuit
 from gatesim.model.neuron import LAYER_ACTIVATIONS, LEVELS, high_above
@@ -62,12 +63,14 @@ def draw_regions(
 ) -> None:
     x, y, values = plane.grid(circuit, answer.signals)
     points, expected, predicted = _points(circuit, answer, plane, rows, target)
+    labels = one_line_labels(circuit)
+    answer = answer._replace(name=labels.get(answer.name, answer.name))
     if answer.classes:
         _shade_classes(panel, answer, x, y, values)
         entries = _mark_classes(panel, answer, points, expected, predicted)
     else:
         entries = _shade_numbers(panel, x, y, values[0], points, expected)
-    entries += _draw_lines(panel, plane, plane.lines(circuit, answer.signals))
+    entries += _draw_lines(panel, plane, plane.lines(circuit, answer.signals), labels)
     _frame(panel.axes, circuit, answer, plane)
     if entries:
         beside = (1.02, 1) if answer.classes else (1.22, 1)
@@ -199,7 +202,9 @@ def _shade_numbers(
     return []
 
 
-def _draw_lines(panel: Panel, plane: Plane, lines: Sequence[Boundary]) -> Legend:
+def _draw_lines(
+    panel: Panel, plane: Plane, lines: Sequence[Boundary], labels: Mapping[str, str]
+) -> Legend:
     """Each line has an arrow to the side on which its neuron's sum is positive."""
     axes, palette = panel
     seen = [(line, ends) for line in lines if (ends := plane.crossing(line)) is not None]
@@ -226,7 +231,10 @@ def _draw_lines(panel: Panel, plane: Plane, lines: Sequence[Boundary]) -> Legend
                 fontsize=8,
                 zorder=6,
             ).set_in_layout(False)
-    return [(Line2D([], [], **style), shortened(name)) for name, style in styles.items()]
+    return [
+        (Line2D([], [], **style), shortened(labels.get(name, name)))
+        for name, style in styles.items()
+    ]
 
 
 def _frame(axes: Axes, circuit: Circuit, answer: Answer, plane: Plane) -> None:

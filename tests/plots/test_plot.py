@@ -167,3 +167,20 @@ def test_lines_show_on_every_part_of_the_scale(theme):
     for colour in palette.scale:
         ratio = luminance(colour) / luminance(palette.ink)
         assert max(ratio, 1 / ratio) >= 3
+
+
+def test_a_neurons_label_stands_for_its_name():
+    circuit = gatesim.loads("""
+        inputs: [a, b]
+        nodes:
+          h: {weights: {a: 1, b: 1}, threshold: 0.5, label: '$h_1^{(2)}$'}
+          y: {weights: {h: 1}, threshold: 0.5, label: alarm}
+    """)
+    assert legend(gatesim.plot(circuit)) == ["alarm = 0", "alarm = 1", "h₁⁽²⁾"]
+
+
+def test_dpi_is_as_for_a_diagram(command, tmp_path):
+    assert command("plot", "and", "--dpi", "50", "-o", str(tmp_path / "and.png")).exit_code == 0
+    width, height = gatesim.plot("and").figure.get_size_inches()
+    assert Image.open(tmp_path / "and.png").size == (round(50 * width), round(50 * height))
+    assert "takes from 1 to" in command("plot", "and", "--dpi", "9999", "--format", "png").stderr

@@ -26,12 +26,14 @@ from gatesim.plots.figure import FORMATS
 @options.set_option
 @options.cone_option
 @options.theme_option
+@options.dpi_option
 def command(
     source: NamedCircuit,
     output: str | None,
     format_: str | None,
     data: str | None,
     settings: dict[str, str],
+    dpi: int | None,
     **choices: Any,
 ) -> None:
     """Plot decision regions over two inputs.
@@ -53,4 +55,4 @@ def command(
     rows = source.other(data).data() if data else None
     picture = plot(circuit, rows, fixed=settings, **choices)
     # The suffix keeps it from replacing the diagram that `draw` writes.
-    emit_picture(picture.render(chosen), chosen, output, f"{source.stem}-plot")
+    emit_picture(picture.render(chosen, dpi=dpi), chosen, output, f"{source.stem}-plot")

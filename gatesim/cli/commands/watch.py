@@ -33,7 +33,11 @@ _RELOAD_SECONDS = 0.2
 @options.file_argument("source", "CIRCUIT")
 @options.reading_options
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default, a free one."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="Serve on this port. By default, any free one.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @options.timeout_option(10, "Give up on proving `expect` after this long.")
@@ -92,6 +96,8 @@ class _LivePage:
     timeout: float
     files: FileWatcher
     latest: Circuit | None = None
+    """What the file now holds; None while it is being read, or has a mistake."""
+    has_drawn: bool = False
     proving: Lock = field(default_factory=Lock)
 
     def refresh(self) -> None:
@@ -111,12 +117,13 @@ class _LivePage:
                 pages = cache(partial(page_text, diagram.circuit, diagram.options, diagram.theme))
                 pages(self.server.last_view)  # Drawn now, so that any error goes in the report.
         except CircuitError as error:
-            self.server.publish({"verdict": "error", "text": str(error)})
+            stale = "\nBelow is the last version that could be drawn." if self.has_drawn else ""
+            self.server.publish({"verdict": "error", "text": f"{error}{stale}"})
             return
         remarks = [*(warning.message for warning in caught), *slips(circuit)]
         notes = list(dict.fromkeys(f"note: {remark}" for remark in remarks))
         waiting = ["Checking `expect`…"] if circuit.expect else []
-        self.latest = circuit
+        self.latest, self.has_drawn = circuit, True
         self.server.publish({"text": "\n".join(waiting + notes)}, pages)
         if circuit.expect:
             Thread(target=self._prove, args=[circuit, notes], daemon=True).start()

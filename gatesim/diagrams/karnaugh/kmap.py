@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from gatesim.data.spec import SpecLike
 from gatesim.diagrams.render.themes import THEMES
@@ -24,16 +25,22 @@ class KarnaughMaps:
 
     maps: Sequence[Map]
     theme: str
+    latex_maps: Callable[[], Sequence[Map]] | None
+    """Unless a notation was chosen, TikZ has the terms as mathematics, as `formula` writes them."""
 
     def render(self, format: str = "svg", *, dpi: float | None = None) -> bytes:
         """The bytes of a file of the format text, svg, png, pdf or latex. `dpi` is for PNG."""
         check_choice("map format", format, FORMATS)
         if format == "text":
             return f"{self}\n".encode()
+        from gatesim.diagrams.karnaugh.lettering import LatexLettering, Lettering
         from gatesim.diagrams.karnaugh.picture import paint_maps
         from gatesim.diagrams.render.writers import picture_bytes
 
-        return picture_bytes(paint_maps(self.maps, THEMES[self.theme]), format, dpi)
+        maps, lettering = self.maps, Lettering()
+        if format == "latex" and self.latex_maps:
+            maps, lettering = self.latex_maps(), LatexLettering()
+        return picture_bytes(paint_maps(maps, THEMES[self.theme], lettering), format, dpi)
 
     def save(self, path: FilePath, *, dpi: float | None = None) -> None:
         """Write the maps, in the format that the extension names."""
@@ -65,4 +72,6 @@ def kmap(
     check_choice("notation for a map", notation, NOTATIONS)
     check_choice("theme", theme, THEMES)
     selection = select(circuit, fixed, cone)
-    return KarnaughMaps(maps_of(selection, form, notation or selection.notation), theme or "light")
+    maps = partial(maps_of, selection, form)
+    latex_maps = None if notation else partial(maps, "latex")
+    return KarnaughMaps(maps(notation or selection.notation), theme or "light", latex_maps)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby, product
 from typing import NamedTuple
 
+from gatesim.diagrams.karnaugh.lettering import Lettering
 from gatesim.diagrams.render.geometry import Curve, Rect, outline, segments, straight
-from gatesim.diagrams.render.lettering import printable, subscripted, text_width
+from gatesim.diagrams.render.lettering import printable, text_width
 from gatesim.diagrams.render.marks import Group, Mark, Path, Picture, Shape, Text
 from gatesim.diagrams.render.themes import THEMES, Stroke, Theme
 from gatesim.minimization import karnaugh
@@ -22,9 +21,11 @@ _INSET, _INSET_STEP, _MOST_INSET = 4.2, 2.4, 10.5
 _OVERHANG = 5
 """How far past the grid a group reaches where it wraps round."""
 _LARGE, _SMALL, _TAG = 11, 9, 7
+_TAG_SHIFTS = 0, -9, 9
+"""From the middle of a cell's side to where a group's letter may sit, clear of the next."""
 _LINE, _TEXT_WIDTH = 16, 8 * _CELL
 _OUTWARD = 1j, -1, -1j, 1
-_GAP, _MARGIN, _PAGE_WIDTH = 20, 6, 640
+_GAP, _MARGIN = 20, 6
 
 # From Okabe and Ito's palette, with a purple and a brown, made dark or light enough for small text.
 _ON_WHITE = ("#0072b2", "#c44e00", "#00805c", "#b03f86", "#8f6b00", "#6a4fc2", "#007f8f", "#7a5240")
@@ -40,16 +41,16 @@ class _Run(NamedTuple):
     open_end: bool
 
 
-def paint_maps(maps: Sequence[Map], theme: Theme) -> Picture:
+def paint_maps(maps: Sequence[Map], theme: Theme, lettering: Lettering) -> Picture:
     """The maps from left to right, on as many lines as they need."""
     groups: list[Group] = []
     corner, bottom = 0j, 0.0
-    sizes = [_bounds(_Painter(one, theme, 0j).groups()) for one in maps]
+    sizes = [_bounds(_Painter(one, theme, lettering, 0j).groups()) for one in maps]
     pitch = max((size.width for size in sizes), default=0) + 2 * _GAP
     for one, size in zip(maps, sizes, strict=True):
-        if corner.real and corner.real + size.width > _PAGE_WIDTH:
+        if corner.real and corner.real + size.width > lettering.page_width:
             corner = complex(0, bottom + _GAP)
-        groups += _Painter(one, theme, corner - size.corners[0]).groups()
+        groups += _Painter(one, theme, lettering, corner - size.corners[0]).groups()
         corner, bottom = corner + pitch, max(bottom, corner.imag + size.height)
     title = printable(f"Karnaugh map of {', '.join(one.output for one in maps)}")
     description = printable("; ".join(f"{one.output} = {one.formula}" for one in maps))
@@ -65,8 +66,8 @@ def _bounds(groups: Sequence[Group]) -> Rect:
 class _Painter:
     """One map, with the top left of its grid at `origin`."""
 
-    def __init__(self, one: Map, theme: Theme, origin: complex) -> None:
-        self.map, self.theme, self.origin = one, theme, origin
+    def __init__(self, one: Map, theme: Theme, lettering: Lettering, origin: complex) -> None:
+        self.map, self.theme, self.lettering, self.origin = one, theme, lettering, origin
         self.columns, self.lines = len(one.across.codes), len(one.down.codes)
         self.levels = _levels(one.groups)
         self.letter_spots: list[complex] = []
@@ -112,7 +113,7 @@ class _Painter:
         for line, label in enumerate(one.down.labels):
             yield Text(self._at(0, line + 0.5) - 8, label, _SMALL, quiet, "code", "end")
         yield Path(straight(self.origin, self.origin - 26 - 26j), Stroke(ink, 0.9), role="line")
-        across, down = _printed(one.across.title), _printed(one.down.title)
+        across, down = self.lettering.title(one.across), self.lettering.title(one.down)
         yield Text(self.origin - 15 - 25j, across, _LARGE, ink, "name", "start")
         yield Text(self.origin - 18 - 6j, down, _LARGE, ink, "name", "end")
 
@@ -155,7 +156,7 @@ class _Painter:
         top, bottom = (corner.imag for corner in piece.corners)
         edges = [(y.start, top)] * (not y.open_start) + [(y.stop - 1, bottom)] * (not y.open_end)
         choices = []
-        for shift, (line, height), column in product((0, -5, 5), edges, range(x.start, x.stop)):
+        for shift, (line, height), column in product(_TAG_SHIFTS, edges, range(x.start, x.stop)):
             spot = complex(self._at(column + 0.5, 0).real + shift, height)
             clashes = sum(abs(spot - other) < 1.2 * _TAG for other in self.letter_spots)
             sharing = sum(self.map.grid[line][column] in group.rows for group in self.map.groups)
@@ -165,7 +166,7 @@ class _Painter:
     def _key(self) -> Iterator[Mark]:
         """Each letter with its term, beside a narrow grid or under a wide one, and the formula."""
         one, ink = self.map, self.theme.ink
-        terms = [_printed(group.term) for group in one.groups]
+        terms = [self.lettering.printed(group.term) for group in one.groups]
         pitch = max((text_width(term, _LARGE) for term in terms), default=0) + 1.6 * _GAP
         below = self._at(0, self.lines) + _GAP * 1j
         if self.columns * _CELL < _TEXT_WIDTH:
@@ -179,7 +180,7 @@ class _Painter:
             yield Shape(Rect(at, 16, 12, 4), None, stroke, "outline")
             yield Text(at - 0.8j, group.key, _SMALL - 1, stroke.colour, "key")
             yield Text(at + 14, term, _LARGE, ink, "term", "start")
-        for line, text in enumerate(_wrapped(one)):
+        for line, text in enumerate(self.lettering.formula_lines(one, _LARGE, _TEXT_WIDTH)):
             at = below + complex(12 * bool(line), line * _LINE)
             yield Text(at, text, _LARGE, ink, "formula", "start")
 
@@ -219,19 +220,3 @@ def _open_outline(rect: Rect, open_sides: Sequence[bool]) -> Curve:
     first = next((i for i in range(8) if i not in gone and (i - 1) % 8 in gone), 0)
     kept = [parts[i % 8] for i in range(first, first + 8) if i % 8 not in gone]
     return [kept[0][0], *(point for part in kept for point in part[1:])]
-
-
-def _wrapped(one: Map) -> list[str]:
-    """The formula in lines, broken between its terms."""
-    text = f"{one.output} = {one.formula}"
-    for group in one.groups:
-        text = text.replace(group.term, group.term.replace(" ", "\N{NO-BREAK SPACE}"))
-    letters = int(len(text) * _TEXT_WIDTH / text_width(text, _LARGE))
-    lines = textwrap.wrap(text, letters, break_long_words=False, break_on_hyphens=False)
-    return [_printed(line.replace("\N{NO-BREAK SPACE}", " ")) for line in lines]
-
-
-def _printed(text: str) -> str:
-    """With subscripts and true primes: `x0'x1` as x₀′x₁."""
-    lettered = re.sub(r"[^\W\d_]\d+", lambda name: subscripted(name[0]), text)
-    return printable(lettered).replace("'", "′")

@@ -46,8 +46,9 @@ def _gaps(
     rooms = {**rooms, **{frame.top: heading for frame in layering.frames.values()}}
     columns = layering.columns(order)
     gaps, has_weights = [], any(node.kind == "neuron" for node in figure.nodes.values())
-    clearance = _LABEL_CLEARANCE if has_weights else _CLEARANCE
+    outputs = {name for name, node in figure.nodes.items() if node.kind == "output"}
     for upper, lower in dict.fromkeys(pair for column in columns for pair in pairwise(column)):
+        clearance = _LABEL_CLEARANCE if has_weights and upper not in outputs else _CLEARANCE
         reach = rooms.get(upper, thin).corners[1] - rooms.get(lower, thin).corners[0]
         # An even gap between two nodes has a line of the grid midway, for a gate that reads both.
         is_even = figure.schematic and upper in figure.nodes and lower in figure.nodes

@@ -23,7 +23,7 @@ GATE_LEAD = 10
 ELLIPSIS_HEIGHT = 20
 
 _PORT_PITCH, _CLOSE_PITCH, _LANE_PITCH = 20, 10, 16
-_WIDEST_SHARED = {"neuron": 68, "input": 90, "output": 90}
+_WIDEST_SHARED = {"neuron": 68, "input": 90}
 _MOST_SPREAD, _FEW_INPUTS = 100, 6
 
 
@@ -72,15 +72,22 @@ def heading_width(label: str) -> float:
 
 
 def _schematic_shapes(figure: Figure) -> dict[str, Rect]:
-    """The names of the inputs end, and those of the outputs start, under each other."""
-    shapes = {}
-    for name, node in figure.nodes.items():
-        shape = _snug_shape(node)
-        if side := {"input": -1, "output": 1}.get(node.kind):
-            width = _text_width(node) + 8
-            shape = Rect(side * width / 2, width, _text_height(node) + 3, 5)
-        shapes[name] = shape
+    """The inputs are bare names too, and the threshold gates of a layer share a width."""
+    shapes = {
+        name: _bare_name(node, -1) if node.kind == "input" else _snug_shape(node)
+        for name, node in figure.nodes.items()
+    }
+    for layer in figure.layers:
+        units = [name for name in layer if figure.nodes[name].symbol == "threshold"]
+        width = max((shapes[name].width for name in units), default=0)
+        shapes |= {name: shapes[name]._replace(width=width) for name in units}
     return shapes
+
+
+def _bare_name(node: Node, side: int) -> Rect:
+    """To the left (-1) or right (1) of the column's middle, so that the names line up."""
+    width = _text_width(node) + 8
+    return Rect(side * width / 2, width, _text_height(node) + 3, 5)
 
 
 def _shared_shapes(figure: Figure) -> dict[str, Rect]:
@@ -113,6 +120,8 @@ def _snug_shape(node: Node) -> Rect:
             return _neuron_shape(node)
         case "gate":
             return _gate_slot(node)
+        case "output":
+            return _bare_name(node, 1)
         case "bias":
             size = 2 * BIAS_RADIUS if node.host else 22
             return Rect(0, size, size, size / 2)
@@ -158,10 +167,8 @@ def _gate_slot(node: Node) -> Rect:
 
 def _own_corners(node: Node, shape: Rect) -> list[complex]:
     """The corners of a node's shape, its caption, its lanes and the start of its buses."""
-    if node.kind in ("input", "output") and shape.centre:
-        shape = shape._replace(
-            height=shape.height - 8
-        )  # Names with no outline can be as close as pins.
+    if node.kind in ("input", "output") and shape.centre:  # Bare names can be as close as pins.
+        shape = shape._replace(height=shape.height - 8)
     _, bottom_right = corners = list(shape.corners)
     caption = text_width(node.caption, DETAIL_SIZE)
     if node.caption and node.kind == "gate":

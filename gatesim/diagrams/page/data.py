@@ -2,13 +2,11 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import count
 
-from gatesim.diagrams.render.lettering import label_lines, printed_names
-from gatesim.diagrams.render.mathematics import Math, one_line
+from gatesim.diagrams.render.lettering import one_line_labels, printed_names
 from gatesim.diagrams.render.themes import THICKEST, THINNEST
 from gatesim.diagrams.wording import Options
 from gatesim.formats.registry import dumps
@@ -27,7 +25,7 @@ def circuit_data(circuit: Circuit, options: Options) -> dict[str, object]:
     a neuron's softmax or argmax layer.
     """
     position = {name: index for index, name in enumerate(circuit.graph)}
-    labels = _labels(circuit)
+    labels = one_line_labels(circuit)
     texts = printed_names([*circuit.graph, *circuit.outputs]) | labels
     numbers: list[Number] = []
     neurons = []
@@ -95,19 +93,6 @@ def _outputs(circuit: Circuit, texts: Mapping[str, str], hidden: bool) -> Iterat
     }
     for number, (name, signal) in enumerate(circuit.output_signals.items(), 1):
         yield f"output {number}" if hidden else texts[name] + classes.get(signal, ""), signal
-
-
-def _labels(circuit: Circuit) -> dict[str, str]:
-    """Each label on one line. One that could be taken for another signal also gives its name."""
-    labels = {
-        neuron.name: " ".join(
-            one_line(line) if isinstance(line, Math) else line for line in label_lines(neuron.label)
-        )
-        for neuron in circuit.neurons()
-        if neuron.label
-    }
-    uses = Counter((printed_names(circuit.graph) | labels).values())
-    return {name: text if uses[text] == 1 else f"{text} ({name})" for name, text in labels.items()}
 
 
 def _yaml_template(circuit: Circuit) -> list[str]:

@@ -10,6 +10,7 @@ from decimal import Context, Decimal
 from functools import lru_cache
 
 from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run, one_line, parsed
+from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Value, format_number
 
 FONTS = ("Helvetica", "Arial", "Liberation Sans", "DejaVu Sans")
@@ -60,6 +61,19 @@ def label_lines(label: str) -> list[str]:
     """The lines of a label. One that is mathematics is a single `Math`."""
     text = parsed(label)
     return [text] if isinstance(text, Math) else wrapped(subscripted(label))
+
+
+def one_line_labels(circuit: Circuit) -> dict[str, str]:
+    """Each label as plain text. One that could be taken for another signal also gives its name."""
+    labels = {
+        neuron.name: " ".join(
+            one_line(line) if isinstance(line, Math) else line for line in label_lines(neuron.label)
+        )
+        for neuron in circuit.neurons()
+        if neuron.label
+    }
+    uses = Counter((printed_names(circuit.graph) | labels).values())
+    return {name: text if uses[text] == 1 else f"{text} ({name})" for name, text in labels.items()}
 
 
 def exact_text(value: Value) -> str:

@@ -1,8 +1,6 @@
 """A picture as PNG or PDF, painted by Graphviz with every place already fixed."""
 
-import math
 import struct
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 
 import graphviz
@@ -14,13 +12,10 @@ from gatesim.diagrams.render.graphviz_process import run_graphviz
 from gatesim.diagrams.render.lettering import FONTS
 from gatesim.diagrams.render.marks import Path, Picture, Shape, Text
 from gatesim.diagrams.render.mathematics import Math, html_table
+from gatesim.diagrams.render.resolution import png_dpi
 from gatesim.diagrams.render.themes import Stroke
 from gatesim.formats.signature import png_chunk
-from gatesim.model.errors import CircuitError, Note
 
-_USUAL_DPI = 200
-_LONGEST_SIDE = 32_000  # Pixels. Cairo stops at 32,767.
-_MOST_PIXELS, _USUAL_PIXELS = 250e6, 16e6
 _PNG_HEADER_BYTES = 33
 
 Flip = Callable[[complex], complex]
@@ -31,27 +26,12 @@ def pdf_bytes(picture: Picture) -> bytes:
 
 
 def png_bytes(picture: Picture, dpi: float | None) -> bytes:
-    if dpi is None:
-        dpi = min(_USUAL_DPI, _finest_dpi(picture, _USUAL_PIXELS))
-        if dpi < 72:
-            warnings.warn(
-                Note(f"so large a PNG is drawn at {dpi} dpi; SVG and PDF keep every detail"),
-                stacklevel=2,
-            )
-    elif dpi > (finest := _finest_dpi(picture, _MOST_PIXELS)) or dpi < 1:
-        fix = "SVG and PDF have no such limit."
-        raise CircuitError(f"a PNG of this diagram takes from 1 to {finest} dpi", fix=fix)
+    dpi = png_dpi(picture.bounds.width / 72, picture.bounds.height / 72, dpi)
     image = _painted(picture, "png", dpi)
     # Graphviz does not record the resolution, which gives the picture its size in a document.
     per_metre = round(dpi / 0.0254)
     chunk = png_chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1))
     return image[:_PNG_HEADER_BYTES] + chunk + image[_PNG_HEADER_BYTES:]
-
-
-def _finest_dpi(picture: Picture, pixels: float) -> int:
-    width, height = picture.bounds.width / 72, picture.bounds.height / 72
-    by_side, by_area = _LONGEST_SIDE / max(width, height), math.sqrt(pixels / width / height)
-    return max(1, int(min(by_side, by_area)))
 
 
 def _painted(picture: Picture, format: str, dpi: float) -> bytes:

@@ -5,6 +5,8 @@ the marks of a style share is put in front of any definition that the author has
 author's always wins, and the file itself need never be edited.
 """
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -19,6 +21,11 @@ _LARGEST_SIDE = 16_000  # Points. TeX's lengths stop at 16,383.
 _FONT_SIZE = 10  # Every font has this size; text is scaled from it.
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 _BUILT_IN_COLOURS = {"#000000": "black", "#ffffff": "white"}
+# TikZ loads \resizebox, which unlike TikZ's own scale also thins the lines. A caption needs room.
+_FIT_WIDTH = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+_FIT_HEIGHT = r"\resizebox{!}{\ifdim\height>.85\textheight.85\textheight\else\height\fi}"
+_VARIABLE = re.compile(r"(?:^|(?<=\.\.)|(?<=^\+ ))([A-Za-z])([₀-₉ᵢⱼₖₙ][₀-₉,]*|)(?=$|\.\.| [=≈] )")
+"""A letter that is a whole name, and its subscript: in x₀, in a₇..a₀, in b = 0.5, or in + b."""
 
 
 class _Command(NamedTuple):
@@ -44,6 +51,9 @@ def tikz_text(picture: Picture) -> str:
         [
             r"% Needs \usepackage{tikz}. Restyle it by defining any style below, as in",
             r"% \tikzset{gatesim/picture/.style={scale=0.8}}",
+            "% It shrinks to fit the line and the page.",
+            rf"\noindent{_FIT_HEIGHT}{{%",
+            rf"{_FIT_WIDTH}{{%",
             r"\begin{tikzpicture}[",
             *(
                 f"  gatesim/{name}/.prefix style={{{', '.join(options)}}},"
@@ -52,7 +62,7 @@ def tikz_text(picture: Picture) -> str:
             "  gatesim/picture]",
             *(rf"\definecolor{{{name}}}{{HTML}}{{{code}}}" for name, code in writer.used.items()),
             *(_line(command, styles[command.style]) for command in commands),
-            "\\end{tikzpicture}%\n",
+            "\\end{tikzpicture}}}%\n",
         ]
     )
 
@@ -69,6 +79,20 @@ def _line(command: _Command, shared: list[str]) -> str:
     return f"\\{command.verb}[{', '.join([*own, f'gatesim/{command.style}'])}] {command.operand};"
 
 
+def _words(text: str, group: Group) -> str:
+    """In a circuit's diagram a name of one letter is italic, as in the document's formulas."""
+    if isinstance(text, Math):
+        return text.latex
+    if not group.kind.startswith(("node", "weight")):
+        return latex.text(text)
+    first, *rest = _VARIABLE.split(text)
+    pieces = [latex.text(first)]
+    for letter, lowered, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        subscript = f"_{{{unicodedata.normalize('NFKC', lowered)}}}" if lowered else ""
+        pieces += [f"${letter}{subscript}$", latex.text(after)]
+    return "".join(pieces)
+
+
 class _Writer:
     def __init__(self, picture: Picture) -> None:
         top_left, bottom_right = picture.bounds.corners
@@ -82,7 +106,7 @@ class _Writer:
         kind = group.kind.removeprefix("node ").split()[0]
         style = f"{kind} {mark.role or type(mark).__name__.lower()}"
         if isinstance(mark, Text):
-            return self._text(mark, style)
+            return self._text(mark, style, _words(mark.text, group))
         return self._path(mark, style) if isinstance(mark, Path) else self._shape(mark, style)
 
     def _shape(self, shape: Shape, style: str) -> _Command:
@@ -107,13 +131,12 @@ class _Writer:
             options.append(f"opacity={path.opacity}")
         return _Command("path", options, style, " ".join(steps))
 
-    def _text(self, text: Text, style: str) -> _Command:
+    def _text(self, text: Text, style: str, words: str) -> _Command:
         options = [
             f"anchor={_ANCHORS[text.anchor]}",
             f"text={self._colour(text.colour)}",
             f"scale={text.size / _FONT_SIZE:g}",
         ]
-        words = text.text.latex if isinstance(text.text, Math) else latex.text(text.text)
         at = self._point(text.at + BASELINE * text.size * 1j)
         return _Command("node", options, style, f"at {at} {{{words}}}")
 

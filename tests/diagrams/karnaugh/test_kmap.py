@@ -1,11 +1,12 @@
 import random
 import re
 import xml.etree.ElementTree as ET
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 
 import gatesim
+from gatesim.diagrams.karnaugh.lettering import Lettering
 from gatesim.diagrams.karnaugh.picture import paint_maps
 from gatesim.diagrams.render.geometry import Rect
 from gatesim.diagrams.render.themes import THEMES
@@ -53,7 +54,7 @@ def test_the_text_holds_the_function_and_each_terms_cells(seed, form):
 @pytest.mark.parametrize("seed", range(10))
 def test_each_outline_goes_round_just_the_cells_of_its_term(seed):
     inputs, marks, circuit = random_function(seed)
-    groups = paint_maps(gatesim.kmap(circuit).maps, THEMES["print"]).groups
+    groups = paint_maps(gatesim.kmap(circuit).maps, THEMES["print"], Lettering()).groups
     texts = [mark for group in groups for mark in group.marks if hasattr(mark, "text")]
     codes = [text for text in texts if text.role == "code"]
 
@@ -71,7 +72,9 @@ def test_each_outline_goes_round_just_the_cells_of_its_term(seed):
 
 
 def test_one_group_wraps_round_all_four_corners():
-    groups = paint_maps(gatesim.kmap(gatesim.from_formula(CORNERS)).maps, THEMES["print"]).groups
+    groups = paint_maps(
+        gatesim.kmap(gatesim.from_formula(CORNERS)).maps, THEMES["print"], Lettering()
+    ).groups
     (group,) = (group for group in groups if group.about)
     frame = next(m.rect for g in groups for m in g.marks if m.role == "frame")
     assert group.about["term"] == "B'D'"
@@ -99,3 +102,26 @@ def test_names_stay_text_in_svg_and_tikz(typeset):
     maps = gatesim.kmap(gatesim.from_formula("`</svg>&` and not `\\end{document}%` or x1"))
     assert "</svg>&" in "".join(ET.fromstring(maps.render("svg")).itertext())
     assert "end{document}%" in typeset(maps.render("latex").decode(), "\\usepackage{tikz}")
+
+
+def test_tikz_has_the_terms_as_mathematics_unless_a_notation_is_chosen():
+    circuit = gatesim.from_formula(CORNERS)
+    assert rb"{$F = \overline{B}\,\overline{D}{}$}" in gatesim.kmap(circuit).render("latex")
+    assert b"{F = not B and not D}" in gatesim.kmap(circuit, notation="words").render("latex")
+
+
+@pytest.mark.parametrize("form", ["sop", "pos"])
+@pytest.mark.parametrize("notation", ["words", "algebra"])
+def test_a_long_formula_breaks_between_its_terms(form, notation):
+    (one,) = gatesim.kmap(random_function(4)[2], form=form, notation=notation).maps
+    lines = [line.replace("′", "'") for line in Lettering().formula_lines(one, 11, 300)]
+    assert len(lines) > 1
+    assert "".join(lines).replace(" ", "") == f"F={one.formula}".replace(" ", "")
+    assert all(any(group.term in line for line in lines) for group in one.groups)
+
+
+def test_the_letters_of_groups_that_share_a_corner_are_apart():
+    maps = gatesim.kmap(gatesim.from_formula("F(A,B,C,D) = m(0,1,2,5,8,9,10) + d(15)")).maps
+    groups = paint_maps(maps, THEMES["light"], Lettering()).groups
+    gaps = [mark.rect for group in groups for mark in group.marks if mark.role == "gap"]
+    assert all(abs(a.centre - b.centre) >= a.width for a, b in combinations(gaps, 2))

@@ -62,6 +62,7 @@ def test_saves_mistakes_and_a_deleted_file(watch, page, tmp_path):
 
     file.write_text(GATE.replace("{h: 1", "{hh: 1"))
     expect(report).to_contain_text("mine.yaml:5:17")
+    expect(report).to_contain_text("Below is the last version")
     assert field(page, "bias").input_value() == "-0.5"
     file.write_text(GATE)
     expect(report).to_contain_text("equal to")
@@ -78,6 +79,7 @@ def test_saves_mistakes_and_a_deleted_file(watch, page, tmp_path):
 def test_it_starts_on_a_mistake_and_follows_the_files_that_are_used(watch, page, tmp_path):
     page.goto(watch("{inputs: [a], nodes: {y: {use: ./part.yaml, inputs: [a]}}}"))
     expect(page.locator("#report")).to_contain_text("part.yaml")
+    expect(page.locator("#report")).not_to_contain_text("Below")
     for formula, value in [("not x", 1), ("x and x", 0)]:
         (tmp_path / "part.yaml").write_text(f"{{inputs: [x], nodes: {{out: {formula}}}}}")
         expect(page.locator("#outputs")).to_contain_text(f"= {value}")

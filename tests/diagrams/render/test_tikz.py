@@ -56,7 +56,33 @@ def test_an_author_restyles_it_from_the_document(typeset, tool, tmp_path):
 def test_it_names_no_font_and_no_library():
     text = gatesim.draw("xor").render("latex").decode()
     commands = set(re.findall(r"\\(\w+)", re.sub("%.*", "", text)))
-    assert commands == {"begin", "end", "definecolor", "fontsize", "selectfont", "path", "node"}
+    drawing = {"begin", "end", "definecolor", "fontsize", "selectfont", "path", "node"}
+    fitting = {"resizebox", "ifdim", "else", "fi", "width", "height", "linewidth", "textheight"}
+    assert commands == {"noindent", *drawing, *fitting}
+
+
+def test_it_shrinks_to_the_line_and_the_page_and_never_grows(typeset):
+    def measured(name, linewidth, **options):
+        tikz = gatesim.draw(name, **options).render("latex").decode()
+        return rf"{{\linewidth={linewidth}pt\setbox0\hbox{{{tikz}}}\the\wd0, \the\ht0\par}}"
+
+    body = measured("xor", 150) + measured("xor", 1000) + measured("xor", 2000)
+    text = typeset(body + measured("decoder", 1000), r"\usepackage{tikz}\textheight=400pt")
+    sizes = [complex(*map(float, size)) for size in re.findall(r"(\S+)pt, (\S+)pt", text)]
+    narrow, natural, roomy, tall = sizes
+    assert narrow == pytest.approx(natural * 150 / natural.real, abs=0.1)
+    assert 150 < natural.real == roomy.real < 1000
+    assert tall.imag == pytest.approx(0.85 * 400, abs=0.1)
+
+
+def test_a_name_of_one_letter_is_a_variable():
+    circuit = gatesim.loads("{inputs: [x0, in, a cat], nodes: {y: 'x0 and in and `a cat`'}}")
+    plain, symbolic = (
+        re.findall(r"\) \{(.*)\};", gatesim.draw(circuit, symbolic=s).render("latex").decode())
+        for s in (False, True)
+    )
+    assert {"$x_{0}$", "in", "a cat", "$y$", "AND"} <= set(plain)
+    assert {"$w_{0}$", "$b$"} <= set(symbolic)
 
 
 def test_a_picture_too_large_for_tex_is_refused():
