@@ -1,4 +1,4 @@
-"""Pictures: diagrams, plots and the interactive page."""
+"""Neuron diagrams, schematics, Karnaugh maps and the interactive page."""
 
 DIAGRAM_FORMATS = ("svg", "png", "pdf", "latex", "dot", "html")
 STYLES = ("neurons", "gates")

@@ -15,7 +15,7 @@ from gatesim.diagrams.render.lettering import printed_names
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})(\]?)")
 
 
-class Side(NamedTuple):
+class PortRow(NamedTuple):
     """The inputs or the outputs of a circuit or a box."""
 
     ports: Mapping[str, str]
@@ -37,7 +37,7 @@ Bundles = Mapping[str, tuple[str, ...]]
 
 
 def bundles(
-    sides: Sequence[Side], read_by_neurons: Collection[str], from_neurons: Collection[str]
+    sides: Sequence[PortRow], read_by_neurons: Collection[str], from_neurons: Collection[str]
 ) -> Bundles:
     """A bus of which a neuron in sight reads any bit is drawn wholly bit by bit."""
     uses = Counter(signal for side in sides for signal in side.ports.values())
@@ -67,7 +67,7 @@ def bundles(
     return found
 
 
-def terminals(side: Side, bundled: Bundles, printed: Mapping[str, str]) -> Iterator[Terminal]:
+def terminals(side: PortRow, bundled: Bundles, printed: Mapping[str, str]) -> Iterator[Terminal]:
     """A side's ports in their order, with those of a thick wire as one."""
     onward = {(a, side.ports[b]): b for a, b in _neighbours(side)} if bundled else {}
     whole = {tuple(members): bus for bus, members in side.buses.items()}
@@ -85,11 +85,11 @@ def terminals(side: Side, bundled: Bundles, printed: Mapping[str, str]) -> Itera
                 yield Terminal(f"{port}..{run[-1]}", text, bundled[signal])
 
 
-def _own_buses(side: Side) -> list[Sequence[str]]:
+def _own_buses(side: PortRow) -> list[Sequence[str]]:
     return [bus for bus in side.buses.values() if all(member in side.ports for member in bus)]
 
 
-def _neighbours(side: Side) -> dict[tuple[str, str], None]:
+def _neighbours(side: PortRow) -> dict[tuple[str, str], None]:
     """Ports that are next to each other in a bus; or else by their numbers, in either order."""
     buses = _own_buses(side)
     pairs = dict.fromkeys(pair for members in buses for pair in pairwise(members))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from gatesim.diagrams.buses import Bundles, Side, Terminal, bundles, terminals
+from gatesim.diagrams.buses import Bundles, PortRow, Terminal, bundles, terminals
 from gatesim.diagrams.elision import Elision, Elisions, elisions
-from gatesim.diagrams.figure import Cluster, Edge, End, Figure, Kind, Line, Node, Port
+from gatesim.diagrams.figure import Cluster, Edge, End, Figure, FigureNode, Kind, Line, Port
 from gatesim.diagrams.render.lettering import printed_names, wrapped
 from gatesim.diagrams.wording import Options, Weight, Wording
 from gatesim.engine.exact import activate
@@ -29,12 +29,14 @@ class Composer(ABC):
         """Each neuron that is inside a box, and the box."""
         wide = Elisions({}, []) if options.expand else elisions(circuit, self._may_lose_edges)
         self.elided = {name: gap for name, gap in wide.left_out.items() if name not in self.boxes}
+        """Each signal that is left out behind a "⋮"."""
         self.stages = wide.stages
+        """Columns with a neuron of its own for each of many inputs; see elision.py."""
         self._ellipses: dict[Elision, str] = {}
         self._inputs, self._outputs = set(circuit.inputs), set(circuit.output_signals.values())
         self.ends: dict[str, End] = {}
         """Where each signal leaves its node."""
-        self.homes: dict[str, str] = {}
+        self.cluster_of: dict[str, str] = {}
         """The innermost cluster of each neuron that has one."""
 
     @abstractmethod
@@ -67,7 +69,7 @@ class Composer(ABC):
                     self._add_box(self.boxes[name])
             elif name in self.constants:
                 if self._stands_alone(name):
-                    self.ends[name] = End(self._add_constant(name, self.homes.get(name)))
+                    self.ends[name] = End(self._add_constant(name, self.cluster_of.get(name)))
             elif name not in self.ends:
                 self._add_neuron(self.neurons[name])
         self._add_outputs()
@@ -80,7 +82,7 @@ class Composer(ABC):
         return {neuron.name: neuron for neuron in self.circuit.neurons(names)}
 
     def _add(self, kind: Kind, lines: Sequence[Line], tooltip: str, **details: Any) -> str:
-        node = Node(f"{kind}{len(self.figure.nodes)}", kind, tuple(lines), tooltip, **details)
+        node = FigureNode(f"{kind}{len(self.figure.nodes)}", kind, tuple(lines), tooltip, **details)
         self.figure.nodes[node.id] = node
         return node.id
 
@@ -93,17 +95,20 @@ class Composer(ABC):
     # Inputs, outputs and boxes
 
     @cached_property
-    def sides(self) -> dict[str | None, tuple[Side, Side]]:
+    def sides(self) -> dict[str | None, tuple[PortRow, PortRow]]:
         """The inputs and outputs of each box by its name, and the circuit's own under None."""
         circuit = self.circuit
         inputs = {name: name for name in circuit.inputs}
-        sides: dict[str | None, tuple[Side, Side]] = {
-            None: (Side(inputs, circuit.buses), Side(circuit.output_signals, circuit.buses))
+        sides: dict[str | None, tuple[PortRow, PortRow]] = {
+            None: (PortRow(inputs, circuit.buses), PortRow(circuit.output_signals, circuit.buses))
         }
         for box in {box.name: box for box in self.boxes.values()}.values():
             # An input that is passed straight on goes round the box.
             own = {port: out for port, out in box.outputs.items() if self.boxes.get(out) is box}
-            sides[box.name] = Side(box.inputs, box.circuit.buses), Side(own, box.circuit.buses)
+            sides[box.name] = (
+                PortRow(box.inputs, box.circuit.buses),
+                PortRow(own, box.circuit.buses),
+            )
         return sides
 
     @cached_property
@@ -170,9 +175,11 @@ class Composer(ABC):
     def _add_wire(self, terminal: Terminal, head: End, target: str) -> None:
         first, last = terminal.signals[0], terminal.signals[-1]
         if len(terminal.signals) == 1:
-            self._add_edge(first, head, f"{self.words.called(first)} → {target}")
+            self._add_edge(first, head, f"{self.words.tooltip_name(first)} → {target}")
         else:
-            tooltip = f"{self.words.called(first)}..{self.words.called(last)} → {target}"
+            tooltip = (
+                f"{self.words.tooltip_name(first)}..{self.words.tooltip_name(last)} → {target}"
+            )
             wire = Edge(self.ends[first], head, tooltip, None, bus=terminal.signals)
             self.figure.edges.append(wire)
 
@@ -184,7 +191,7 @@ class Composer(ABC):
             label = self.words.box_title(instance)
             self.figure.clusters.append(Cluster(id_, label, parent, path))
             inner_names = {f"{path}.{name}": name for name in instance.circuit.neuron_names}
-            self.homes |= dict.fromkeys(inner_names, id_)
+            self.cluster_of |= dict.fromkeys(inner_names, id_)
             self.words.shorten(inner_names)
             pending += [(f"{path}.", inner, id_) for inner in instances(instance.circuit)]
 
@@ -207,7 +214,7 @@ class Composer(ABC):
     def _add_constant(self, name: str, cluster: str | None = None, host: str | None = None) -> str:
         neuron = self.neurons[name]
         value = self.words.number(activate(neuron, neuron.bias))
-        tooltip = f"{self.words.called(name)}: the constant {value}"
+        tooltip = f"{self.words.tooltip_name(name)}: the constant {value}"
         return self._add(
             "constant", [Line(value)], tooltip, signal=name, cluster=cluster, host=host
         )

@@ -7,7 +7,7 @@ from typing import cast
 
 import graphviz
 
-from gatesim.diagrams.figure import GATE_NAMES, Edge, End, Figure, Node
+from gatesim.diagrams.figure import GATE_NAMES, Edge, End, Figure, FigureNode
 from gatesim.diagrams.painting import BUS_WIDTH
 from gatesim.diagrams.render.lettering import FONTS
 from gatesim.diagrams.render.mathematics import Math, html_table
@@ -60,21 +60,21 @@ def _cut(text: str) -> str:
 
 def _add_nodes(graph: graphviz.Digraph, figure: Figure, theme: Theme) -> None:
     """Add the nodes, each in its cluster, and keep the figure's columns together and in order."""
-    homes: dict[str | None, graphviz.Digraph] = {None: graph}
+    subgraphs: dict[str | None, graphviz.Digraph] = {None: graph}
     frame = {"style": "rounded", "color": theme.faint, "labeljust": "l", "fontsize": "11"}
     for cluster in figure.clusters:
         attributes = {**frame, "label": literal(_cut(cluster.label))}
-        homes[cluster.id] = graphviz.Digraph(cluster.id, graph_attr=attributes)
+        subgraphs[cluster.id] = graphviz.Digraph(cluster.id, graph_attr=attributes)
     for node in figure.nodes.values():
-        homes[node.cluster].node(node.id, **_node_attributes(node, figure, theme))
+        subgraphs[node.cluster].node(node.id, **_node_attributes(node, figure, theme))
     _add_column(graph, figure.first, "min")
     _add_column(graph, figure.last, "sink")
     last = set(figure.last)
     for layer in figure.layers:
         if last.isdisjoint(layer):
-            _add_column(homes[figure.nodes[layer[-1]].cluster], layer, "same")
+            _add_column(subgraphs[figure.nodes[layer[-1]].cluster], layer, "same")
     for cluster in reversed(figure.clusters):
-        homes[cluster.parent].subgraph(homes[cluster.id])
+        subgraphs[cluster.parent].subgraph(subgraphs[cluster.id])
 
 
 def _add_column(graph: graphviz.Digraph, names: Sequence[str], rank: str) -> None:
@@ -87,7 +87,7 @@ def _add_column(graph: graphviz.Digraph, names: Sequence[str], rank: str) -> Non
     graph.subgraph(column)
 
 
-def _node_attributes(node: Node, figure: Figure, theme: Theme) -> Attributes:
+def _node_attributes(node: FigureNode, figure: Figure, theme: Theme) -> Attributes:
     gate = GATE_NAMES.get((node.symbol, node.inverted), "") if figure.names_gates else ""
     heading = "⋮" if node.kind == "ellipsis" else gate
     lines = list(filter(None, [heading, *(line.text for line in node.lines), node.caption]))
@@ -131,7 +131,7 @@ def _label(lines: Sequence[str]) -> str:
     return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">{rows}</TABLE>>'
 
 
-def _box_label(node: Node) -> str:
+def _box_label(node: FigureNode) -> str:
     heading = "<BR/>".join(_html(line.text) for line in node.lines)
     rows = [f'<TD COLSPAN="2">{heading}</TD>']
     for place, ports in enumerate(zip_longest(node.inputs, node.outputs)):

@@ -45,7 +45,7 @@ class End(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Node:
+class FigureNode:
     id: str
     """Made up, since a user's name could mean something to DOT."""
     kind: Kind
@@ -61,7 +61,7 @@ class Node:
     """Text outside the node: under a neuron, or over a gate's output."""
     lit: bool = False
     ringed: bool = False
-    """The neuron is an output."""
+    """The neuron is an output, and has a double ring."""
     small: bool = False
     """The neuron is one of many in a dense layer."""
     host: str | None = None
@@ -118,7 +118,7 @@ class Figure:
     """It is drawn as gates and right-angled wires."""
     names_gates: bool = True
     """Whether a format with no symbols may write their names."""
-    nodes: dict[str, Node] = field(default_factory=dict)
+    nodes: dict[str, FigureNode] = field(default_factory=dict)
     """Each comes after all that it reads."""
     edges: list[Edge] = field(default_factory=list)
     clusters: list[Cluster] = field(default_factory=list)

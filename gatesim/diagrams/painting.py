@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from gatesim.diagrams.figure import Figure, Node
+from gatesim.diagrams.figure import Figure, FigureNode
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.render.geometry import Rect, straight
-from gatesim.diagrams.render.marks import Group, Mark, Path, Shape, Text
+from gatesim.diagrams.render.marks import Mark, MarkGroup, Path, Shape, Text
 from gatesim.diagrams.render.themes import Stroke, Theme
 
 BUS_WIDTH = 2.8
@@ -17,16 +17,16 @@ def about(signal: str | None, bus: Sequence[str] = (), **more: str | None) -> di
     return {"signal": signal, "bus": json.dumps(bus) if bus else None, **more}
 
 
-def node_group(node: Node, shape: Rect, theme: Theme, plain_ports: bool = False) -> Group:
+def node_group(node: FigureNode, shape: Rect, theme: Theme, plain_ports: bool = False) -> MarkGroup:
     """With `plain_ports`, an input is only its name, as an output is."""
     marks = [*_outlines(node, shape, theme, plain_ports), *_lettering(node, shape, theme)]
     kind = f"node {node.kind}" + " lit" * node.lit
     outputs = json.dumps([port.bus or [port.signal] for port in node.outputs]) if node.box else None
     subject = about(node.signal, node.bus, box=node.box, outputs=outputs)
-    return Group(kind, marks, node.tooltip, subject)
+    return MarkGroup(kind, marks, node.tooltip, subject)
 
 
-def _outlines(node: Node, shape: Rect, theme: Theme, plain_ports: bool) -> Iterator[Shape]:
+def _outlines(node: FigureNode, shape: Rect, theme: Theme, plain_ports: bool) -> Iterator[Shape]:
     fills = {"neuron": theme.neuron, "box": theme.neuron, "bias": theme.panel}
     ink = Stroke(theme.ink)
     strokes = {"neuron": ink, "box": ink, "bias": Stroke(theme.faint, 0.8)}
@@ -41,7 +41,7 @@ def _outlines(node: Node, shape: Rect, theme: Theme, plain_ports: bool) -> Itera
             yield Shape(Rect(top + drop * 1j, 2.6, 2.6, 1.3), theme.ink, None, "dot")
 
 
-def _lettering(node: Node, shape: Rect, theme: Theme) -> Iterator[Mark]:
+def _lettering(node: FigureNode, shape: Rect, theme: Theme) -> Iterator[Mark]:
     for line, y in zip(node.lines, sizes.line_offsets(node), strict=True):
         quiet = node.kind == "bias" or line.role in ("gate", "activation")
         colour = theme.lit_ink if node.lit else theme.quiet if quiet else theme.ink
@@ -63,7 +63,7 @@ def _backed(text: Text, theme: Theme) -> list[Mark]:
     return [Shape(text.rect._replace(radius=4), theme.paper), text]
 
 
-def frame_groups(figure: Figure, frames: Mapping[str, Rect], theme: Theme) -> list[Group]:
+def frame_groups(figure: Figure, frames: Mapping[str, Rect], theme: Theme) -> list[MarkGroup]:
     groups = []
     for cluster in (cluster for cluster in figure.clusters if cluster.id in frames):
         frame = frames[cluster.id]
@@ -72,7 +72,7 @@ def frame_groups(figure: Figure, frames: Mapping[str, Rect], theme: Theme) -> li
             at = frame.corners[0] + complex(8, sizes.CLUSTER_HEADING)
             heading = Text(at, cluster.label, sizes.DETAIL_SIZE, theme.quiet, anchor="start")
             marks += _backed(heading, theme)
-        groups.append(Group("cluster", marks, cluster.label, {"box": cluster.box}))
+        groups.append(MarkGroup("cluster", marks, cluster.label, {"box": cluster.box}))
     return groups
 
 
@@ -83,7 +83,7 @@ def bus_marks(start: complex, width: int, colour: str) -> list[Mark]:
     return [slash, Text(at - 2 - 10.5j, str(width), 9.0, colour, "width")]
 
 
-def bounds(groups: Iterable[Group]) -> Rect:
+def bounds(groups: Iterable[MarkGroup]) -> Rect:
     points: list[complex] = []
     for group in groups:
         for mark in group.marks:

@@ -5,7 +5,7 @@ from gatesim.diagrams.figure import Figure
 from gatesim.diagrams.network.composition import NetworkComposer
 from gatesim.diagrams.network.painting import network_groups
 from gatesim.diagrams.painting import bounds
-from gatesim.diagrams.render.marks import Group, Picture
+from gatesim.diagrams.render.marks import MarkGroup, Picture
 from gatesim.diagrams.render.themes import Theme
 from gatesim.diagrams.schematic.composition import SchematicComposer
 from gatesim.diagrams.schematic.painting import schematic_groups
@@ -30,7 +30,7 @@ def paint(figure: Figure, theme: Theme) -> Picture:
     return framed(figure, network_groups(figure, theme), theme)
 
 
-def framed(figure: Figure, groups: list[Group], theme: Theme) -> Picture:
+def framed(figure: Figure, groups: list[MarkGroup], theme: Theme) -> Picture:
     page = bounds(groups).grown(_MARGIN)
     return Picture(figure.title, figure.description, page, theme.paper, groups)
 

@@ -43,6 +43,15 @@ class Weight(NamedTuple):
     tooltip: str
 
 
+def unit_classes(circuit: Circuit) -> dict[str, str]:
+    """The class that each unit of a classifier's layer stands for."""
+    return {
+        unit: name
+        for layer, units in circuit.layers.items()
+        for unit, name in zip(units, circuit.classes.get(layer, ()), strict=False)
+    }
+
+
 class Wording:
     def __init__(self, circuit: Circuit, options: Options, neurons: Mapping[str, Neuron]) -> None:
         """`neurons` are those that the figure has."""
@@ -53,11 +62,7 @@ class Wording:
         self._inputs = set(circuit.inputs)
         weighted = (name for name, neuron in neurons.items() if neuron.weights)
         self._numbers = numbered(weighted if len(neurons) > 1 else ()) if options.symbolic else {}
-        self._classes = {
-            unit: name
-            for layer, units in circuit.layers.items()
-            for unit, name in zip(units, circuit.classes.get(layer, ()), strict=False)
-        }
+        self._classes = unit_classes(circuit)
 
     # The circuit and its boxes. Their names and descriptions tend to give the answer away.
 
@@ -85,7 +90,7 @@ class Wording:
         printed = printed_names(inner_names.values())
         self._inner |= {name: printed[inner] for name, inner in inner_names.items()}
 
-    def called(self, signal: str) -> str:
+    def tooltip_name(self, signal: str) -> str:
         """A signal's name in a tooltip."""
         return "neuron" if "names" in self.hide and signal not in self._inputs else signal
 
@@ -103,7 +108,7 @@ class Wording:
 
     def tooltip(self, neuron: Neuron) -> str:
         """Its weights are in the tooltips of its edges."""
-        name = self.called(neuron.name)
+        name = self.tooltip_name(neuron.name)
         if neuron.label and "names" not in self.hide:
             name = printable(f"{name} ({neuron.label})")
         if "bias" in self.hide or self.options.symbolic:
@@ -139,12 +144,9 @@ class Wording:
 
     def weights(self, neuron: Neuron, sources: Sequence[str], dense: bool) -> list[Weight]:
         symbols = numbered(neuron.weights) if self.options.symbolic else {}
-        shown = []
+        shown, target = [], self.tooltip_name(neuron.name)
         for source in sources:
-            weight, edge = (
-                neuron.weights[source],
-                f"{self.called(source)} → {self.called(neuron.name)}",
-            )
+            weight, edge = neuron.weights[source], f"{self.tooltip_name(source)} → {target}"
             if "weights" in self.hide:
                 shown.append(Weight(None, "", edge))
             elif symbols:
@@ -156,7 +158,7 @@ class Wording:
         return shown
 
     def bias(self, neuron: Neuron, dense: bool) -> Weight:
-        name = self.called(neuron.name)
+        name = self.tooltip_name(neuron.name)
         if self.options.symbolic:
             symbol = self.symbol("b", neuron)
             return Weight(None, "" if dense else symbol, f"{name}: bias {symbol}")

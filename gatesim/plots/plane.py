@@ -18,8 +18,9 @@ from gatesim.model.numbers import Number, as_float
 Range = tuple[float, float]
 
 _GRID = 400
-_MARGIN = 0.06
-_CORNER_MARGIN = 0.4
+"""Points along each side, at which the circuit is evaluated."""
+_MARGIN, _CORNER_MARGIN = 0.06, 0.4
+"""Shares of a range, added at each end: round data, and round the corners of a truth table."""
 
 
 class Boundary(NamedTuple):
@@ -92,16 +93,13 @@ def plane_of(circuit: Circuit, fixed: Mapping[str, object], rows: LabelledRows |
         points = np.array([[*map(as_float, circuit.ranges[name])] for name in inputs]).T
     else:
         points = _square_showing(plane.lines(circuit, [*circuit.output_signals.values()]))
-    ranges = [
-        _widened(*levels, _CORNER_MARGIN)
-        if (levels := circuit.levels(name))
-        else _widened(
-            column.min(),
-            column.max(),
-            _MARGIN if rows or name in circuit.ranges else _CORNER_MARGIN,
-        )
-        for name, column in zip(inputs, points.T, strict=True)
-    ]
+    ranges = []
+    for name, column in zip(inputs, points.T, strict=True):
+        if levels := circuit.levels(name):
+            ranges.append(_widened(*levels, _CORNER_MARGIN))
+        else:
+            margin = _MARGIN if rows or name in circuit.ranges else _CORNER_MARGIN
+            ranges.append(_widened(column.min(), column.max(), margin))
     return plane._replace(ranges=ranges)
 
 

@@ -32,7 +32,7 @@ _PANEL_INCHES = (5.8, 4.3)
 _MARKERS = "o^sDvP<X>h*"  # Shape as well as colour, for print. One more than there are colours.
 _DASHES: Sequence[Any] = ["-", (0, (5, 2.5)), (0, (0.5, 2)), (0, (6, 2, 0.5, 2)), (0, (11, 3))]
 _LISTED_CLASSES = 12
-_MOST_VECTOR_POINTS = 2_000
+_MOST_VECTOR_POINTS = 2_000  # More are stored as pixels, which keeps an SVG or PDF small.
 _MOST_RINGS = 100
 _LONGEST_NAME = 28
 

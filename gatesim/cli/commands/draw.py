@@ -8,6 +8,7 @@ from gatesim.cli import options
 from gatesim.cli.output import choose_format, emit, emit_picture
 from gatesim.cli.sources import NamedCircuit
 from gatesim.diagrams import DIAGRAM_FORMATS, HIDEABLE, STYLES
+from gatesim.model.limits import DRAWN_EDGES
 
 _STYLE_OPTIONS = (
     click.option(
@@ -20,7 +21,7 @@ _STYLE_OPTIONS = (
         "--hide",
         multiple=True,
         metavar="LIST",
-        help=f"Leave out any of {','.join(HIDEABLE)}. Repeatable.",
+        help=f"Leave out any of {', '.join(HIDEABLE)}, as in --hide names,gates.",
     ),
     click.option("--symbolic", is_flag=True, help="Write w1, w2 and b in place of numbers."),
     click.option(
@@ -33,9 +34,13 @@ _STYLE_OPTIONS = (
     options.cone_option,
     options.theme_option,
     click.option(
-        "--digits", type=int, default=3, metavar="N", help="Round longer numbers to N decimals (3)."
+        "--digits",
+        type=int,
+        default=3,
+        metavar="N",
+        help="Round longer numbers to N decimals; by default 3.",
     ),
-    click.option("--force", is_flag=True, help="Draw a picture however many edges it has."),
+    click.option("--force", is_flag=True, help=f"Allow more than {DRAWN_EDGES:,} edges."),
 )
 
 
@@ -65,7 +70,7 @@ def command(
 ) -> None:
     """Draw a circuit, as a picture or an interactive page.
 
-    Give every input a value to light that row.
+    If you give every input a value, the picture shows what each signal is on that row.
 
     \b
     Examples:

@@ -38,7 +38,8 @@ def command(
 ) -> None:
     """Plot decision regions over two inputs.
 
-    Each first-layer neuron is a line, with arrows to the side on which it fires.
+    Each first-layer neuron is a line, with arrows to the side on which it fires. If the circuit
+    has more than two inputs, give the others values.
 
     \b
     Examples:

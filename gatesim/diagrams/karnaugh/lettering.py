@@ -3,7 +3,7 @@
 import re
 
 from gatesim.diagrams.render.lettering import printable, subscripted, text_width
-from gatesim.diagrams.render.mathematics import Math, Run, Term
+from gatesim.diagrams.render.mathematics import Math, ScriptedText, TextRun
 from gatesim.minimization.karnaugh import Axis, Map
 from gatesim.minimization.notation import Latex
 
@@ -25,11 +25,11 @@ class Lettering:
     def title(self, axis: Axis) -> str:
         return self.printed(axis.title)
 
-    def formula_lines(self, one: Map, size: float, width: float) -> list[str]:
+    def formula_lines(self, kmap: Map, size: float, width: float) -> list[str]:
         """A line breaks only before a term, or before the bracket that opens one."""
-        terms = sorted((group.term for group in one.groups), key=len, reverse=True)
-        atoms = re.findall("|".join([*map(re.escape, terms), "."]), one.formula)
-        pieces = [f"{self.name(one.output)} = "]
+        terms = sorted((group.term for group in kmap.groups), key=len, reverse=True)
+        atoms = re.findall("|".join([*map(re.escape, terms), "."]), kmap.formula)
+        pieces = [f"{self.name(kmap.output)} = "]
         for before, atom in zip(["", *atoms], atoms, strict=False):
             if before and (atom == "(" or (before == " " and atom in terms)):
                 pieces.append("")
@@ -52,7 +52,7 @@ class LatexLettering(Lettering):
         math.latex = str(math)
         # What is left without the commands serves to estimate the width.
         letters = re.sub(r"\\[a-z]+|[\\_{}]", "", text.replace(r"\cdot", "·"))
-        math.terms = [Term([Run(letters, italic=True, overlined=False)], [], [])]
+        math.terms = [ScriptedText([TextRun(letters, italic=True, overlined=False)], [], [])]
         return math
 
     def name(self, name: str) -> str:

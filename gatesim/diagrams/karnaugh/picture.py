@@ -8,20 +8,20 @@ from itertools import count, groupby, product
 from typing import NamedTuple
 
 from gatesim.diagrams.karnaugh.lettering import Lettering
+from gatesim.diagrams.painting import bounds
 from gatesim.diagrams.render.geometry import Curve, Rect, outline, segments, straight
 from gatesim.diagrams.render.lettering import printable, text_width
-from gatesim.diagrams.render.marks import Group, Mark, Path, Picture, Shape, Text
+from gatesim.diagrams.render.marks import Mark, MarkGroup, Path, Picture, Shape, Text
 from gatesim.diagrams.render.themes import THEMES, Stroke, Theme
-from gatesim.minimization import karnaugh
-from gatesim.minimization.karnaugh import Map
+from gatesim.minimization.karnaugh import CellGroup, Map
 
 # Lengths are in points. Eight columns fit the text width of a LaTeX article.
 _CELL, _RADIUS = 37, 6
 _INSET, _INSET_STEP, _MOST_INSET = 4.2, 2.4, 10.5
 _OVERHANG = 5
 """How far past the grid a group reaches where it wraps round."""
-_LARGE, _SMALL, _TAG = 11, 9, 7
-_TAG_SHIFTS = 0, -9, 9
+_LARGE, _SMALL, _LETTER = 11, 9, 7
+_LETTER_SHIFTS = 0, -9, 9
 """From the middle of a cell's side to where a group's letter may sit, clear of the next."""
 _LINE, _TEXT_WIDTH = 16, 8 * _CELL
 _OUTWARD = 1j, -1, -1j, 1
@@ -32,7 +32,7 @@ _ON_WHITE = ("#0072b2", "#c44e00", "#00805c", "#b03f86", "#8f6b00", "#6a4fc2", "
 _ON_DARK = ("#56b4e9", "#f59449", "#3fcf9f", "#e896c6", "#e6cf4a", "#ad9bf5", "#5fd4e0", "#cfa78f")
 
 
-class _Run(NamedTuple):
+class _Span(NamedTuple):
     """Adjacent cells along one side. An open end continues at the opposite edge of the map."""
 
     start: int
@@ -43,52 +43,46 @@ class _Run(NamedTuple):
 
 def paint_maps(maps: Sequence[Map], theme: Theme, lettering: Lettering) -> Picture:
     """The maps from left to right, on as many lines as they need."""
-    groups: list[Group] = []
+    groups: list[MarkGroup] = []
     corner, bottom = 0j, 0.0
-    sizes = [_bounds(_Painter(one, theme, lettering, 0j).groups()) for one in maps]
+    sizes = [bounds(_Painter(kmap, theme, lettering, 0j).groups()) for kmap in maps]
     pitch = max((size.width for size in sizes), default=0) + 2 * _GAP
-    for one, size in zip(maps, sizes, strict=True):
+    for kmap, size in zip(maps, sizes, strict=True):
         if corner.real and corner.real + size.width > lettering.page_width:
             corner = complex(0, bottom + _GAP)
-        groups += _Painter(one, theme, lettering, corner - size.corners[0]).groups()
+        groups += _Painter(kmap, theme, lettering, corner - size.corners[0]).groups()
         corner, bottom = corner + pitch, max(bottom, corner.imag + size.height)
-    title = printable(f"Karnaugh map of {', '.join(one.output for one in maps)}")
-    description = printable("; ".join(f"{one.output} = {one.formula}" for one in maps))
-    return Picture(title, description, _bounds(groups).grown(_MARGIN), theme.paper, groups)
-
-
-def _bounds(groups: Sequence[Group]) -> Rect:
-    marks = (mark for group in groups for mark in group.marks)
-    points = [p for m in marks for p in (m.curve if isinstance(m, Path) else m.rect.corners)]
-    return Rect.around(points or [0j])
+    title = printable(f"Karnaugh map of {', '.join(kmap.output for kmap in maps)}")
+    description = printable("; ".join(f"{kmap.output} = {kmap.formula}" for kmap in maps))
+    return Picture(title, description, bounds(groups).grown(_MARGIN), theme.paper, groups)
 
 
 class _Painter:
     """One map, with the top left of its grid at `origin`."""
 
-    def __init__(self, one: Map, theme: Theme, lettering: Lettering, origin: complex) -> None:
-        self.map, self.theme, self.lettering, self.origin = one, theme, lettering, origin
-        self.columns, self.lines = len(one.across.codes), len(one.down.codes)
-        self.levels = _levels(one.groups)
+    def __init__(self, kmap: Map, theme: Theme, lettering: Lettering, origin: complex) -> None:
+        self.map, self.theme, self.lettering, self.origin = kmap, theme, lettering, origin
+        self.columns, self.lines = len(kmap.across.codes), len(kmap.down.codes)
+        self.levels = _levels(kmap.groups)
         self.letter_spots: list[complex] = []
         palette = _ON_DARK if theme == THEMES["dark"] else _ON_WHITE
         self.palette = (theme.ink,) if theme.monochrome else palette
 
-    def groups(self) -> list[Group]:
-        one = self.map
-        outlines, tags = [], []
-        for number, group in enumerate(one.groups):
+    def groups(self) -> list[MarkGroup]:
+        kmap = self.map
+        outlines, all_letters = [], []
+        for number, group in enumerate(kmap.groups):
             lines, letters = self._group(number)
             tooltip = printable(f"{group.key}: {group.term}")
-            outlines.append(Group("group", lines, tooltip, {"term": printable(group.term)}))
-            tags += letters
+            outlines.append(MarkGroup("group", lines, tooltip, {"term": printable(group.term)}))
+            all_letters += letters
         return [
-            Group("grid", [*self._grid()]),
-            Group("axis", [*self._axes()]),
+            MarkGroup("grid", [*self._grid()]),
+            MarkGroup("axis", [*self._axes()]),
             *outlines,
-            Group("group", tags),
-            Group("cell", [*self._values()]),
-            Group("legend", [*self._key()]),
+            MarkGroup("group", all_letters),
+            MarkGroup("cell", [*self._values()]),
+            MarkGroup("legend", [*self._legend()]),
         ]
 
     def _at(self, column: float, line: float) -> complex:
@@ -107,13 +101,13 @@ class _Painter:
         yield Shape(frame, None, strong, "frame")
 
     def _axes(self) -> Iterator[Mark]:
-        one, ink, quiet = self.map, self.theme.ink, self.theme.quiet
-        for column, label in enumerate(one.across.labels):
+        kmap, ink, quiet = self.map, self.theme.ink, self.theme.quiet
+        for column, label in enumerate(kmap.across.labels):
             yield Text(self._at(column + 0.5, 0) - 11j, label, _SMALL, quiet, "code")
-        for line, label in enumerate(one.down.labels):
+        for line, label in enumerate(kmap.down.labels):
             yield Text(self._at(0, line + 0.5) - 8, label, _SMALL, quiet, "code", "end")
         yield Path(straight(self.origin, self.origin - 26 - 26j), Stroke(ink, 0.9), role="line")
-        across, down = self.lettering.title(one.across), self.lettering.title(one.down)
+        across, down = self.lettering.title(kmap.across), self.lettering.title(kmap.down)
         yield Text(self.origin - 15 - 25j, across, _LARGE, ink, "name", "start")
         yield Text(self.origin - 18 - 6j, down, _LARGE, ink, "name", "end")
 
@@ -133,8 +127,8 @@ class _Painter:
         group, grid, stroke = self.map.groups[number], self.map.grid, self._stroke(number)
         step = min(_INSET_STEP, (_MOST_INSET - _INSET) / max(1, *self.levels))
         inset = _INSET + step * self.levels[number]
-        across = _runs([not group.rows.isdisjoint(rows) for rows in zip(*grid, strict=True)])
-        down = _runs([not group.rows.isdisjoint(rows) for rows in grid])
+        across = _spans([not group.rows.isdisjoint(rows) for rows in zip(*grid, strict=True)])
+        down = _spans([not group.rows.isdisjoint(rows) for rows in grid])
         lines: list[Mark] = []
         letters: list[Mark] = []
         for x, y in product(across, down):
@@ -147,26 +141,28 @@ class _Painter:
             lines.append(Path(_open_outline(piece, open_sides), stroke, role="outline"))
             spot = self._letter_spot(x, y, piece)
             self.letter_spots.append(spot)
-            letters.append(Shape(Rect(spot, _TAG, _TAG, _TAG / 2), self.theme.paper, role="gap"))
-            letters.append(Text(spot - 0.8j, group.key, _TAG, stroke.colour, "key"))
+            letters.append(
+                Shape(Rect(spot, _LETTER, _LETTER, _LETTER / 2), self.theme.paper, role="gap")
+            )
+            letters.append(Text(spot - 0.8j, group.key, _LETTER, stroke.colour, "key"))
         return lines, letters
 
-    def _letter_spot(self, x: _Run, y: _Run, piece: Rect) -> complex:
+    def _letter_spot(self, x: _Span, y: _Span, piece: Rect) -> complex:
         """On the top or bottom of a piece: clear of other letters, in a cell of few groups."""
         top, bottom = (corner.imag for corner in piece.corners)
         edges = [(y.start, top)] * (not y.open_start) + [(y.stop - 1, bottom)] * (not y.open_end)
         choices = []
-        for shift, (line, height), column in product(_TAG_SHIFTS, edges, range(x.start, x.stop)):
+        for shift, (line, height), column in product(_LETTER_SHIFTS, edges, range(x.start, x.stop)):
             spot = complex(self._at(column + 0.5, 0).real + shift, height)
-            clashes = sum(abs(spot - other) < 1.2 * _TAG for other in self.letter_spots)
+            clashes = sum(abs(spot - other) < 1.2 * _LETTER for other in self.letter_spots)
             sharing = sum(self.map.grid[line][column] in group.rows for group in self.map.groups)
             choices.append(((clashes, sharing), spot))
         return min(choices, key=lambda choice: choice[0])[1]
 
-    def _key(self) -> Iterator[Mark]:
+    def _legend(self) -> Iterator[Mark]:
         """Each letter with its term, beside a narrow grid or under a wide one, and the formula."""
-        one, ink = self.map, self.theme.ink
-        terms = [self.lettering.printed(group.term) for group in one.groups]
+        kmap, ink = self.map, self.theme.ink
+        terms = [self.lettering.printed(group.term) for group in kmap.groups]
         pitch = max((text_width(term, _LARGE) for term in terms), default=0) + 1.6 * _GAP
         below = self._at(0, self.lines) + _GAP * 1j
         if self.columns * _CELL < _TEXT_WIDTH:
@@ -174,39 +170,39 @@ class _Painter:
         else:
             first, height = below, math.ceil(len(terms) / max(1, _TEXT_WIDTH // pitch))
             below += 1j * (_LINE * height + 6)
-        for number, (group, term) in enumerate(zip(one.groups, terms, strict=True)):
+        for number, (group, term) in enumerate(zip(kmap.groups, terms, strict=True)):
             column, line = divmod(number, height)
             at, stroke = first + complex(8 + column * pitch, line * _LINE), self._stroke(number)
             yield Shape(Rect(at, 16, 12, 4), None, stroke, "outline")
             yield Text(at - 0.8j, group.key, _SMALL - 1, stroke.colour, "key")
             yield Text(at + 14, term, _LARGE, ink, "term", "start")
-        for line, text in enumerate(self.lettering.formula_lines(one, _LARGE, _TEXT_WIDTH)):
+        for line, text in enumerate(self.lettering.formula_lines(kmap, _LARGE, _TEXT_WIDTH)):
             at = below + complex(12 * bool(line), line * _LINE)
             yield Text(at, text, _LARGE, ink, "formula", "start")
 
 
-def _levels(groups: Sequence[karnaugh.Group]) -> list[int]:
+def _levels(groups: Sequence[CellGroup]) -> list[int]:
     """How far each outline is set in. Groups that share a cell differ, the larger outermost."""
-    levels: dict[karnaugh.Group, int] = {}
+    levels: dict[CellGroup, int] = {}
     for group in sorted(groups, key=lambda group: -len(group.rows)):
         taken = {level for other, level in levels.items() if other.rows & group.rows}
         levels[group] = next(level for level in count() if level not in taken)
     return [levels[group] for group in groups]
 
 
-def _runs(inside: Sequence[bool]) -> list[_Run]:
+def _spans(inside: Sequence[bool]) -> list[_Span]:
     wraps = inside[0] and inside[-1] and not all(inside)
-    places = ([*run] for held, run in groupby(range(len(inside)), inside.__getitem__) if held)
+    places = ([*span] for held, span in groupby(range(len(inside)), inside.__getitem__) if held)
     return [
-        _Run(run[0], run[-1] + 1, wraps and run[0] == 0, wraps and run[-1] + 1 == len(inside))
-        for run in places
+        _Span(span[0], span[-1] + 1, wraps and span[0] == 0, wraps and span[-1] + 1 == len(inside))
+        for span in places
     ]
 
 
-def _extent(run: _Run, inset: float) -> tuple[float, float]:
+def _extent(span: _Span, inset: float) -> tuple[float, float]:
     return (
-        _CELL * run.start + (-_OVERHANG if run.open_start else inset),
-        _CELL * run.stop - (-_OVERHANG if run.open_end else inset),
+        _CELL * span.start + (-_OVERHANG if span.open_start else inset),
+        _CELL * span.stop - (-_OVERHANG if span.open_end else inset),
     )
 
 

@@ -19,6 +19,7 @@ from gatesim.diagrams.layout.straightening import Gap, Pull, straighten
 from gatesim.diagrams.render.geometry import Rect
 
 _CLEARANCE, _LABEL_CLEARANCE = 10, 15
+"""Between the blocks of a column: in general, and where a weight may be written between them."""
 _MOST_PULLS = 1500
 """The flow takes about a second for so many. A larger figure is only straightened."""
 
@@ -57,6 +58,7 @@ def _gaps(
 
 
 def _pulls(figure: Figure, layering: Layering) -> Iterator[Pull]:
+    """Strengths run from 1 to 6. Where not all can be level, the stronger pull wins."""
     neurons = {name for name, node in figure.nodes.items() if node.kind == "neuron"}
     for channel in links(figure, layering):
         branches = Counter(link.tail for link in channel)

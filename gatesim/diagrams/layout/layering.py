@@ -24,7 +24,7 @@ class Link(NamedTuple):
     head: End
 
 
-class Frame(NamedTuple):
+class FrameBorders(NamedTuple):
     """The blocks that are a cluster's borders."""
 
     top: str
@@ -36,7 +36,7 @@ class Layering(NamedTuple):
     """The columns of each block."""
     trunks: list[str | None]
     """For each edge, the trunk that takes it past any columns between its ends."""
-    frames: dict[str, Frame]
+    frames: dict[str, FrameBorders]
     clusters: dict[str, set[str]]
     """The clusters round each node and each frame, or round either end of each trunk."""
 
@@ -81,7 +81,7 @@ def layered(figure: Figure, late: Collection[str] = ()) -> Layering:
 
     frames = {}
     for cluster in (cluster for cluster in figure.clusters if cluster.id in held):
-        frames[cluster.id] = frame = Frame(f"{cluster.id}top", f"{cluster.id}bottom")
+        frames[cluster.id] = frame = FrameBorders(f"{cluster.id}top", f"{cluster.id}bottom")
         spans |= dict.fromkeys(frame, range(min(held[cluster.id]), max(held[cluster.id]) + 1))
         clusters |= dict.fromkeys(frame, nests[cluster.id])
     return Layering(spans, trunks, frames, clusters)

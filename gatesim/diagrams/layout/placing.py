@@ -8,8 +8,11 @@ from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.layering import Layering
 from gatesim.diagrams.render.geometry import Rect
 
+_LEAST_PITCH = 50
+"""From one column to the next. A frame's heading must fit even when they are this close."""
 
-class Column(NamedTuple):
+
+class ColumnBounds(NamedTuple):
     """The x of its sides, and of the nodes' middles. Edges pass level from side to side."""
 
     left: float
@@ -18,7 +21,7 @@ class Column(NamedTuple):
 
 
 class Places(NamedTuple):
-    columns: list[Column]
+    columns: list[ColumnBounds]
     shapes: dict[str, Rect]
     frames: dict[str, Rect]
 
@@ -46,7 +49,7 @@ def placed(
     columns, x = [], 0.0
     for left, right, channel in zip(lefts, rights, [*channels, 0], strict=False):
         middle = x + sizes.on_grid(left)
-        columns.append(Column(x, middle, middle + sizes.on_grid(right)))
+        columns.append(ColumnBounds(x, middle, middle + sizes.on_grid(right)))
         x = columns[-1].right + channel
 
     shapes = {}
@@ -82,8 +85,9 @@ def _frame_reaches(
     for cluster in (cluster for cluster in reversed(figure.clusters) if cluster.id in spans):
         span = spans[cluster.id]
         left, right = (reach + sizes.CLUSTER_MARGIN for reach in reaches[cluster.id])
-        # The heading fits even if the columns between are as close as can be.
-        right = max(right, sizes.heading_width(cluster.label) - left - 50 * (len(span) - 1))
+        right = max(
+            right, sizes.heading_width(cluster.label) - left - _LEAST_PITCH * (len(span) - 1)
+        )
         reaches[cluster.id] = [left, right]
         if cluster.parent:
             outer = reaches[cluster.parent]

@@ -62,22 +62,22 @@ def sifted(
     seed: int,
 ) -> list[str]:
     """A better order, in which each chain keeps its order and each cluster its blocks."""
-    sieve = _Sieve(figure, layering, order, chains, seed)
+    sifter = _Sifter(figure, layering, order, chains, seed)
     fixed = {border for frame in layering.frames.values() for border in frame}
     fixed.update(_settled(layering, chains))
-    movable = [name for name in order if name not in fixed and sieve.nets[name]]
+    movable = [name for name in order if name not in fixed and sifter.nets[name]]
     movable.sort(key=lambda name: layering.spans[name].start)
     for name in sorted(movable, key=figure.nodes.__contains__):  # The trunks come first.
-        sieve.sift(name, heat=0)
-    rounds = min(_MOST_ROUNDS, _COMPARISONS // max(1, sieve.comparisons))
+        sifter.sift(name, heat=0)
+    rounds = min(_MOST_ROUNDS, _COMPARISONS // max(1, sifter.comparisons))
     # Seed 0 keeps this order unless a round does better. Other seeds also take an equal one.
-    best, saved, most_saved = sieve.order(), 0, -1 if seed else 0
+    best, saved, most_saved = sifter.order(), 0, -1 if seed else 0
     for left in reversed(range(rounds)):
         heat = 1 + _HEAT_PER_ROUND * max(0, left - 1)
         for name in movable if left % 2 else reversed(movable):
-            saved += sieve.sift(name, heat)
+            saved += sifter.sift(name, heat)
         if saved > most_saved:
-            best, most_saved = sieve.order(), saved
+            best, most_saved = sifter.order(), saved
     return best
 
 
@@ -90,7 +90,7 @@ def _settled(layering: Layering, chains: Sequence[Chain]) -> Iterator[str]:
             yield from names
 
 
-class _Sieve:
+class _Sifter:
     def __init__(
         self,
         figure: Figure,
@@ -191,10 +191,10 @@ class _Sieve:
                 _as_trunk(net, others, changes)
             else:
                 _as_tail(net, others, changes)
-        self._add_walls(name, changes)
+        self._forbid_places(name, changes)
         return changes
 
-    def _add_walls(self, name: str, changes: Changes) -> None:
+    def _forbid_places(self, name: str, changes: Changes) -> None:
         """A block stays within its chain, a node in its clusters, and both out of other ones."""
         if name in self.above:
             changes[max(map(self.ranks.__getitem__, self.above[name]))] -= _FORBIDDEN
@@ -210,6 +210,7 @@ class _Sieve:
 
 
 def _as_head(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
+    """The moving block is one of the net's heads."""
     source, top, bottom = net.source, net.top, net.bottom
     for other in others:
         if source < other.source:
@@ -220,13 +221,14 @@ def _as_head(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
 
 
 def _as_tail(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
+    """The moving block is the net's tail."""
     top, bottom = net.top, net.bottom
     for other in others:
         changes[other.source] += (top < other.bottom) - (bottom > other.top)
 
 
 def _as_trunk(net: _Net, others: Sequence[_Net], changes: Changes) -> None:
-    """The block is the net's tail and one of its heads."""
+    """The moving block is the net's tail and one of its heads."""
     top, bottom = net.top, net.bottom
     for other in others:
         source = other.source
@@ -248,6 +250,5 @@ def _steps(changes: Changes) -> tuple[list[float], list[int]]:
     for rank in [rank for rank in changes if rank % _PORTS]:
         changes[rank - rank % _PORTS] += changes.pop(rank)
     ranks = sorted(filter(changes.get, changes))
-    return [-math.inf, *ranks, math.inf], list(
-        accumulate(map(changes.__getitem__, ranks), initial=0)
-    )
+    costs = accumulate(map(changes.__getitem__, ranks), initial=0)
+    return [-math.inf, *ranks, math.inf], list(costs)

@@ -1,21 +1,27 @@
-"""How large each node is, and where its text and ports are, measured from its middle."""
+"""How large each node is, and where its text and ports are, measured from its middle.
+
+All lengths are in points. The small numbers in the formulas are margins round text.
+"""
 
 import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gatesim.diagrams.figure import End, Figure, Line, Node, Port
+from gatesim.diagrams.figure import End, Figure, FigureNode, Line, Port
 from gatesim.diagrams.render.geometry import Rect
 from gatesim.diagrams.render.lettering import text_width
 
 GRID = 5
+"""A schematic's wires and pins are on multiples of this, so that level wires meet."""
 WEIGHT_SIZE, DETAIL_SIZE = 11.0, 10.0
 LEADING = 1.15
 RING = 3.0
+"""Between the two circles of an output neuron."""
 BIAS_RADIUS, BIAS_ARROW = 8.0, 22.0
 CAPTION_HEIGHT = 18.0
 CLUSTER_MARGIN, CLUSTER_HEADING = 10, 10
 CONSTANT_LEAD = 10
+"""The wire from a constant to the pin beside it."""
 BUS_LEAD = 30
 """The level start of a bus, on which its width is marked."""
 GATE_LEAD = 10
@@ -23,8 +29,12 @@ GATE_LEAD = 10
 ELLIPSIS_HEIGHT = 20
 
 _PORT_PITCH, _CLOSE_PITCH, _LANE_PITCH = 20, 10, 16
+"""From one to the next: the ports of a box, the pins of a wide gate, and a neuron's lanes."""
 _WIDEST_SHARED = {"neuron": 68, "input": 90}
-_MOST_SPREAD, _FEW_INPUTS = 100, 6
+"""Nodes of a kind share one size up to this width, so that one long name does not swell all."""
+_LEAST_SPREAD, _MOST_SPREAD = 36, 100
+"""The height kept for each input. Only a few inputs get the least, and many may be closer."""
+_FEW_INPUTS = 6
 
 
 class Sizes(NamedTuple):
@@ -56,7 +66,7 @@ def on_grid(length: float, step: int = GRID) -> int:
     return step * math.ceil(length / step)
 
 
-def font_size(node: Node, line: Line) -> float:
+def font_size(node: FigureNode, line: Line) -> float:
     if node.kind in ("bias", "constant", "ellipsis"):
         return DETAIL_SIZE
     if line.role in ("gate", "activation"):
@@ -84,7 +94,7 @@ def _schematic_shapes(figure: Figure) -> dict[str, Rect]:
     return shapes
 
 
-def _bare_name(node: Node, side: int) -> Rect:
+def _bare_name(node: FigureNode, side: int) -> Rect:
     """To the left (-1) or right (1) of the column's middle, so that the names line up."""
     width = _text_width(node) + 8
     return Rect(side * width / 2, width, _text_height(node) + 3, 5)
@@ -113,7 +123,7 @@ def _shared_shapes(figure: Figure) -> dict[str, Rect]:
     return shapes
 
 
-def _snug_shape(node: Node) -> Rect:
+def _snug_shape(node: FigureNode) -> Rect:
     width, height = _text_width(node), _text_height(node)
     match node.kind:
         case "neuron":
@@ -130,13 +140,13 @@ def _snug_shape(node: Node) -> Rect:
         case "ellipsis":
             return Rect(0, width, ELLIPSIS_HEIGHT + height)
         case "box":
-            ports = widest(node.inputs) + widest(node.outputs) + 30
+            ports = _widest(node.inputs) + _widest(node.outputs) + 30
             width = on_grid(max(width + 16, ports), 2 * GRID)
             return Rect(0, width, height + 12 + _ports_height(node), 5)
     return Rect(0, max(30, width + 12), 26 if len(node.lines) < 2 else height + 10, 6)
 
 
-def _neuron_shape(node: Node) -> Rect:
+def _neuron_shape(node: FigureNode) -> Rect:
     """A circle round the corners of the text or, if that would be large, a pill."""
     corners = [
         complex(text_width(line.text, size := font_size(node, line)), 2 * abs(y) + 0.8 * size)
@@ -150,11 +160,10 @@ def _neuron_shape(node: Node) -> Rect:
     return Rect(0, max(diameter + 4, tall), tall, min(tall / 2, 26))
 
 
-def _gate_slot(node: Node) -> Rect:
+def _gate_slot(node: FigureNode) -> Rect:
     pins = _pitch(node) * len(node.inputs)
     if node.symbol == "threshold":
-        weights = widest(node.inputs) + 10 if any(pin.text for pin in node.inputs) else 0
-        body = on_grid(weights + max(20, _text_width(node) + 12), 2 * GRID)
+        body = on_grid(weights_width(node) + max(20, _text_width(node) + 12), 2 * GRID)
         return Rect(0, body + 2 * GATE_LEAD, max(pins, 30, _text_height(node) + 10))
     if node.symbol == "buffer":
         return Rect(0, 20 + 2 * GATE_LEAD, 22)
@@ -165,7 +174,7 @@ def _gate_slot(node: Node) -> Rect:
 # Rooms
 
 
-def _own_corners(node: Node, shape: Rect) -> list[complex]:
+def _own_corners(node: FigureNode, shape: Rect) -> list[complex]:
     """The corners of a node's shape, its caption, its lanes and the start of its buses."""
     if node.kind in ("input", "output") and shape.centre:  # Bare names can be as close as pins.
         shape = shape._replace(height=shape.height - 8)
@@ -190,7 +199,7 @@ def _spread_inputs(figure: Figure, rooms: Mapping[str, Rect]) -> dict[str, Rect]
     readers = {edge.head.node for edge in figure.edges if edge.tail.node in first and edge.neuron}
     readers -= {e.head.node for e in figure.edges if e.tail.node not in first and e.signal}
     share = sum(round(rooms[name].height) for name in readers) / max(len(first), 1)
-    least = 36 if len(first) <= _FEW_INPUTS else 0
+    least = _LEAST_SPREAD if len(first) <= _FEW_INPUTS else 0
     height = 2 * round(min(max(share, least), _MOST_SPREAD) / 2)
     return {name: rooms[name]._replace(height=max(height, rooms[name].height)) for name in first}
 
@@ -198,7 +207,7 @@ def _spread_inputs(figure: Figure, rooms: Mapping[str, Rect]) -> dict[str, Rect]
 # Text and ports
 
 
-def line_offsets(node: Node) -> list[float]:
+def line_offsets(node: FigureNode) -> list[float]:
     """The y of the middle of each line. In a box they stand above the ports."""
     top = -_text_height(node) / 2
     top += {"box": -_ports_height(node) / 2, "ellipsis": ELLIPSIS_HEIGHT / 2}.get(node.kind, 0)
@@ -210,7 +219,7 @@ def line_offsets(node: Node) -> list[float]:
     return offsets
 
 
-def port_offset(node: Node, side: tuple[Port, ...], place: int) -> int:
+def port_offset(node: FigureNode, side: tuple[Port, ...], place: int) -> int:
     """The y of one port or pin."""
     middle = GRID * round((_text_height(node) / 2 + 3) / GRID) if node.kind == "box" else 0
     return middle + _pitch(node) * (2 * place + 1 - len(side)) // 2
@@ -224,30 +233,35 @@ def port_drop(figure: Figure, end: End, side: int) -> int:
     return port_offset(node, node.outputs if side > 0 else node.inputs, end.port)
 
 
-def lane_span(node: Node, shape: Rect) -> tuple[float, float]:
+def lane_span(node: FigureNode, shape: Rect) -> tuple[float, float]:
     """From which x to which a neuron's edges run level side by side, each under its label."""
     end = -shape.width / 2 - 14 - 0.3 * _LANE_PITCH * len(node.inputs)
     return end - max(text_width(pin.text, WEIGHT_SIZE) for pin in node.inputs) - 16, end
 
 
-def widest(ports: tuple[Port, ...]) -> float:
+def weights_width(node: FigureNode) -> int:
+    """Of the strip down the left of a threshold gate, in which its weights are written."""
+    return math.ceil(_widest(node.inputs)) + 10 if any(pin.text for pin in node.inputs) else 0
+
+
+def _widest(ports: tuple[Port, ...]) -> float:
     return max((text_width(port.text, DETAIL_SIZE) for port in ports), default=0)
 
 
-def _pitch(node: Node) -> int:
+def _pitch(node: FigureNode) -> int:
     if node.kind == "neuron":
         return _LANE_PITCH
     is_close = node.symbol not in (None, "threshold") and len(node.inputs) > 2 and not node.spread
     return _CLOSE_PITCH if is_close else _PORT_PITCH
 
 
-def _text_width(node: Node) -> float:
+def _text_width(node: FigureNode) -> float:
     return max((text_width(line.text, font_size(node, line)) for line in node.lines), default=0)
 
 
-def _text_height(node: Node) -> float:
+def _text_height(node: FigureNode) -> float:
     return LEADING * sum(font_size(node, line) for line in node.lines)
 
 
-def _ports_height(node: Node) -> float:
+def _ports_height(node: FigureNode) -> float:
     return _PORT_PITCH * max(len(node.inputs), len(node.outputs))

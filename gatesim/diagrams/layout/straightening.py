@@ -8,8 +8,8 @@ _CORNER = 150
 """A corner is as bad as this much rise in an edge of strength 1."""
 _SHORTEST_STEP = 10
 """A shorter step in a wire looks like a slip of the pen, and counts as two more corners."""
-_MOST_TIES = 24
-"""A move that takes more edges with it is seldom a gain, and slow to judge."""
+_LARGEST_MOVE = 24
+"""A move that takes more blocks and edges with it is seldom a gain, and slow to judge."""
 _ROUNDS = 3
 
 
@@ -69,10 +69,10 @@ class _Shifter:
         for upper, lower, size in gaps:
             self.ahead[upper, 1].append((lower, size))
             self.ahead[lower, -1].append((upper, size))
-        self.ties: defaultdict[str, list[Pull]] = defaultdict(list)
+        self.pulls_on: defaultdict[str, list[Pull]] = defaultdict(list)
         for pull in pulls:
-            self.ties[pull.tail].append(pull)
-            self.ties[pull.head].append(pull)
+            self.pulls_on[pull.tail].append(pull)
+            self.pulls_on[pull.head].append(pull)
 
     def level(self, pull: Pull) -> dict[str, int]:
         """Make the best of the moves that level this wire, if any gains, and give its shifts."""
@@ -93,15 +93,15 @@ class _Shifter:
     def _move(self, first: str, shift: int, drag: bool) -> dict[str, int]:
         """The shifts of a block and all that it pushes; with `drag`, of all level with them."""
         heights, way = self.heights, 1 if shift > 0 else -1
-        distances, queue, ties = {first: abs(shift)}, [first], 0
+        distances, queue, extent = {first: abs(shift)}, [first], 0
         for name in queue:  # The list grows as blocks are reached.
-            if (ties := ties + 1 + len(self.ties[name])) > _MOST_TIES:
+            if (extent := extent + 1 + len(self.pulls_on[name])) > _LARGEST_MOVE:
                 return {}
             slacks = [
                 (other, way * (heights[other] - heights[name]) - size)
                 for other, size in self.ahead[name, way]
             ]
-            for pull in self.ties[name] if drag else ():
+            for pull in self.pulls_on[name] if drag else ():
                 if pull.corners and not self._rise(pull):
                     slacks.append((pull.head if pull.tail == name else pull.tail, 0))
             for other, slack in slacks:
@@ -112,7 +112,7 @@ class _Shifter:
 
     def _gain(self, shifts: dict[str, int]) -> int:
         gain = 0
-        for pull in {pull for name in shifts for pull in self.ties[name]}:
+        for pull in {pull for name in shifts for pull in self.pulls_on[name]}:
             if change := shifts.get(pull.head, 0) - shifts.get(pull.tail, 0):
                 rise = self._rise(pull)
                 gain += pull.cost(rise) - pull.cost(rise + change)

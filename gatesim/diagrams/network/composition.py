@@ -8,8 +8,10 @@ from gatesim.diagrams.composition import Composer
 from gatesim.diagrams.figure import Edge, End, Line
 from gatesim.model.neuron import THRESHOLD_ACTIVATIONS, Neuron
 
-# Neurons that all read the same signals are too dense to label past this many edges.
-_MOST_LABELLED, _FEW_EDGES = 48, 12
+_MOST_LABELLED = 48
+"""Neurons that all read the same signals are too dense to label past this many edges."""
+_MOST_LABELLED_BESIDE_DENSE = 12
+"""Beside a dense layer, many labels on the next would look out of place."""
 
 
 class NetworkComposer(Composer):
@@ -17,14 +19,14 @@ class NetworkComposer(Composer):
         return name not in self.boxes
 
     def _stands_alone(self, constant: str) -> bool:
-        """The edge to a neuron needs a channel for its weight."""
+        """A constant that a neuron reads gets a column too, since its edge carries a weight."""
         readers = self.circuit.graph.succ[constant]
         return super()._stands_alone(constant) or any(name in self.neurons for name in readers)
 
     def _add_outputs(self) -> None:
         """End in the output neurons themselves if all can stand last; otherwise in their names."""
         signals, readers = self.circuit.output_signals, self.circuit.graph.succ
-        loose = self.neurons.keys() - self.homes.keys() - self.constants
+        loose = self.neurons.keys() - self.cluster_of.keys() - self.constants
         if all(
             name == signal and name in loose and not readers[name]
             for name, signal in signals.items()
@@ -49,7 +51,7 @@ class NetworkComposer(Composer):
             return {neurons[0].name: neurons}  # The classic picture: its 1 heads the inputs.
         groups: dict[object, list[Neuron]] = {}
         for neuron in neurons:
-            key = neuron.layer, self.homes.get(neuron.name), frozenset(neuron.weights)
+            key = neuron.layer, self.cluster_of.get(neuron.name), frozenset(neuron.weights)
             groups.setdefault(key, []).append(neuron)
         layers = [
             units
@@ -61,15 +63,14 @@ class NetworkComposer(Composer):
 
     @cached_property
     def _most_labelled(self) -> int:
-        """Beside a dense layer, a thicket of labels on the next would look out of place."""
         has_dense = any(_is_dense(units, _MOST_LABELLED) for units in self._layers.values())
-        return _FEW_EDGES if has_dense else _MOST_LABELLED
+        return _MOST_LABELLED_BESIDE_DENSE if has_dense else _MOST_LABELLED
 
     def _add_layer(self, units: Sequence[Neuron]) -> None:
         dense, bias = _is_dense(units, self._most_labelled), None
         if self._has_bias_edges:
-            cluster = self.homes.get(units[0].name)
-            bias = self._add_one(cluster)
+            cluster = self.cluster_of.get(units[0].name)
+            bias = self._add_bias_node(cluster)
             self._head_column(bias, units[0], cluster)
         for unit in units:
             if ellipsis := self._add_ellipsis(unit.name, "units"):
@@ -91,11 +92,11 @@ class NetworkComposer(Composer):
     def _has_bias_edges(self) -> bool:
         return not self.options.bias_inside and "bias" not in self.options.hide
 
-    def _add_one(self, cluster: str | None, host: str | None = None) -> str:
+    def _add_bias_node(self, cluster: str | None, host: str | None = None) -> str:
         return self._add("bias", [Line("1")], "the constant 1", cluster=cluster, host=host)
 
     def _add_unit(self, neuron: Neuron, bias: str | None, dense: bool) -> None:
-        name, words, cluster = neuron.name, self.words, self.homes.get(neuron.name)
+        name, words, cluster = neuron.name, self.words, self.cluster_of.get(neuron.name)
         node = self._add(
             "neuron",
             list(self._lines(neuron, dense)),
@@ -109,7 +110,7 @@ class NetworkComposer(Composer):
         )
         head = self.ends[name] = End(node)
         if self._has_bias_edges:
-            tail = End(bias or self._add_one(cluster, host=node))
+            tail = End(bias or self._add_bias_node(cluster, host=node))
             number, label, tooltip = words.bias(neuron, dense)
             edge = Edge(tail, head, tooltip, None, name, number, label, dense=dense)
             self.figure.edges.append(edge)

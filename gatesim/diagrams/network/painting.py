@@ -20,7 +20,7 @@ from gatesim.diagrams.network.routes import channel_widths, routes
 from gatesim.diagrams.painting import BUS_WIDTH, about, bounds, bus_marks, frame_groups, node_group
 from gatesim.diagrams.render.geometry import Curve, Rect, outside
 from gatesim.diagrams.render.lettering import number_text
-from gatesim.diagrams.render.marks import Group, Mark, Path, Shape, Text
+from gatesim.diagrams.render.marks import Mark, MarkGroup, Path, Shape, Text
 from gatesim.diagrams.render.themes import THICKEST, Stroke, Theme, weight_stroke
 from gatesim.model.numbers import Number
 
@@ -36,13 +36,13 @@ class _Arrow(NamedTuple):
 
 
 class _Draft(NamedTuple):
-    frames: list[Group]
-    nodes: list[Group]
+    frames: list[MarkGroup]
+    nodes: list[MarkGroup]
     arrows: list[_Arrow]
     labels: Labels
 
 
-def network_groups(figure: Figure, theme: Theme) -> list[Group]:
+def network_groups(figure: Figure, theme: Theme) -> list[MarkGroup]:
     draft = _clear_draft(figure, theme)
     largest = figure.largest_weight()
     lines, labels = [], []
@@ -50,11 +50,15 @@ def network_groups(figure: Figure, theme: Theme) -> list[Group]:
         stroke = weight_stroke(edge.weight, largest, theme, bool(edge.label))
         subject = about(edge.signal, edge.bus, neuron=edge.neuron)
         kind = "edge" + " dense" * edge.dense + " bus" * bool(edge.bus)
-        lines.append(Group(kind, _edge_marks(edge, arrow, stroke, theme), edge.tooltip, subject))
+        lines.append(
+            MarkGroup(kind, _edge_marks(edge, arrow, stroke, theme), edge.tooltip, subject)
+        )
         if spot := draft.labels.spots.get(index):
             colour = theme.ink if edge.weight is None else stroke.colour
             text = Text(spot.centre, edge.label, sizes.WEIGHT_SIZE, colour)
-            labels.append(Group("weight", [Shape(spot, theme.paper), text], edge.tooltip, subject))
+            labels.append(
+                MarkGroup("weight", [Shape(spot, theme.paper), text], edge.tooltip, subject)
+            )
     groups = [*lines, *draft.frames, *labels, *draft.nodes]
     if any(edge.dense and edge.weight is not None for edge in figure.edges):
         groups.append(_legend(bounds(groups), largest, figure.digits, theme))
@@ -120,7 +124,7 @@ def _edge_marks(edge: Edge, arrow: _Arrow, stroke: Stroke, theme: Theme) -> list
     return [Path(arrow.line, stroke, head, opacity, role=role)]
 
 
-def _legend(picture: Rect, largest: Number, digits: int, theme: Theme) -> Group:
+def _legend(picture: Rect, largest: Number, digits: int, theme: Theme) -> MarkGroup:
     """A row of sample lines under the picture, each with its weight."""
     at = complex(picture.corners[0].real, picture.corners[1].imag + 24)
     texts = [Text(at, "weight", sizes.WEIGHT_SIZE, theme.quiet, anchor="start")]
@@ -132,4 +136,6 @@ def _legend(picture: Rect, largest: Number, digits: int, theme: Theme) -> Group:
         samples.append(Path([start, start, start + 26, start + 26], stroke))
         text = number_text(weight, digits)
         texts.append(Text(start + 31, text, sizes.WEIGHT_SIZE, theme.ink, anchor="start"))
-    return Group("legend", [*samples, *texts], "Colour shows a weight's sign, and width its size")
+    return MarkGroup(
+        "legend", [*samples, *texts], "Colour shows a weight's sign, and width its size"
+    )

@@ -13,11 +13,19 @@ from gatesim.diagrams.layout.placing import Places
 from gatesim.diagrams.render.geometry import Curve, Rect, straight
 from gatesim.diagrams.render.lettering import text_width
 
-_WIRE_GAP, _LABEL_GAP, _WIDEST_FOR_LABELS, _WIDEST_GAP = 34, 70, 200, 900
-_WIDEST_FIGURE = 25_000  # Steep edges widen the channels of a deep circuit only so far.
-_CLEARANCE, _MOST_STEPS = 4, 50
-_BIAS_LABEL = 24
+# The widths of the channels between columns, in points.
+_WIRE_GAP, _LABEL_GAP = 34, 70
+"""The least, for plain wires and for edges that carry a weight."""
 _RUN_PER_RISE, _LABELLED_RUN_PER_RISE = 0.45, 1.5
+"""A channel widens with its steepest edge, and more where weights must stay clear of crossings."""
+_WIDEST_FOR_LABELS, _WIDEST_GAP, _WIDEST_FIGURE = 200, 900, 25_000
+"""Where that widening stops: for the sake of weights, for any channel, and for all together."""
+
+_CLEARANCE = 4
+"""Between an edge and a node that it passes. An edge is tested at steps of this length."""
+_MOST_STEPS = 50
+_BIAS_LABEL = 24
+"""The usual width of a bias's number."""
 
 
 class _Stop(NamedTuple):

@@ -8,7 +8,7 @@ from itertools import count
 
 from gatesim.diagrams.render.lettering import one_line_labels, printed_names
 from gatesim.diagrams.render.themes import THICKEST, THINNEST
-from gatesim.diagrams.wording import Options
+from gatesim.diagrams.wording import Options, unit_classes
 from gatesim.formats.registry import dumps
 from gatesim.model import limits
 from gatesim.model.building.editing import with_neurons
@@ -86,17 +86,13 @@ def _slider_range(circuit: Circuit, name: str) -> dict[str, list[float]]:
 
 def _outputs(circuit: Circuit, texts: Mapping[str, str], hidden: bool) -> Iterator[tuple[str, str]]:
     """Each one's heading, and its signal."""
-    classes = {
-        unit: f" ({name})"
-        for layer, units in circuit.layers.items()
-        for unit, name in zip(units, circuit.classes.get(layer, ()), strict=False)
-    }
+    classes = {unit: f" ({name})" for unit, name in unit_classes(circuit).items()}
     for number, (name, signal) in enumerate(circuit.output_signals.items(), 1):
         yield f"output {number}" if hidden else texts[name] + classes.get(signal, ""), signal
 
 
 def _yaml_template(circuit: Circuit) -> list[str]:
-    """The circuit's file, cut into threes: text, a sign, and a position in `numbers`.
+    """The circuit's file as a list: text, a number's sign, its position in `numbers`, text, ...
 
     gatesim's own writer is given a marker in place of each number, so the page needs no writer.
     """

@@ -22,6 +22,7 @@ from gatesim.model.neuron import THRESHOLD_ACTIVATIONS
 from gatesim.model.numbers import Number
 
 _WIDEST_VALUES: dict[str, Number] = {"bit": 1, "bipolar": -1, "real": Fraction(-1, 8)}
+"""For each kind of input, a value whose text is as wide as the page will usually need."""
 
 
 class View(NamedTuple):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import get_args
 
-from gatesim.diagrams.figure import Line, Node, Port, Symbol
+from gatesim.diagrams.figure import FigureNode, Line, Port, Symbol
 from gatesim.diagrams.render.geometry import Rect
 from gatesim.diagrams.render.svg import svg_marks
 from gatesim.diagrams.render.themes import Stroke, Theme
@@ -37,14 +37,14 @@ class SymbolSets:
                 )
         return gates
 
-    def _set_number(self, node: Node, slot: Rect) -> int:
+    def _set_number(self, node: FigureNode, slot: Rect) -> int:
         drops = pin_drops(node)
         if (slot, drops) not in self._numbers:
             self._numbers[slot, drops] = len(self.data)
             self.data.append({s: self._svg(node, s, slot, drops) for s in get_args(Symbol)})
         return self._numbers[slot, drops]
 
-    def _svg(self, node: Node, symbol: Symbol, slot: Rect, drops: tuple[int, ...]) -> str:
+    def _svg(self, node: FigureNode, symbol: Symbol, slot: Rect, drops: tuple[int, ...]) -> str:
         """The plain symbol, then a bubble to lay over each input and over the output."""
         leads = [Stroke(self._theme.ink, WIRE_WIDTH)] * (len(drops) + 1)
         plain, inverted = (

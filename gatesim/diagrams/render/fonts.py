@@ -1,4 +1,4 @@
-"""Fonts for PNG and PDF, so that Graphviz never draws boxes for letters in silence."""
+"""Finding fonts for PNG and PDF, and warning of letters that none of them has."""
 
 import re
 import tempfile

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from decimal import Context, Decimal
 from functools import lru_cache
 
-from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run, one_line, parsed
+from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, TextRun, one_line, parsed
 from gatesim.model.circuit import Circuit
 from gatesim.model.numbers import Value, format_number
 
@@ -47,7 +47,7 @@ def printable(text: str) -> str:
 
 
 def wrapped(text: str) -> list[str]:
-    """The lines of a name or label. Tooltips hold the whole of one that is cut short."""
+    """The lines of a name or label. A long one is cut short, and is whole in its tooltip."""
     if len(text) <= _LINE_LENGTH and text.isprintable():
         return [text]
     rows = printable(text[:1000]).split("\n")
@@ -123,7 +123,7 @@ def text_width(text: str, size: float) -> float:
     return size * math.fsum(_WIDTHS.get(letter) or _usual_width(letter) for letter in text)
 
 
-def runs_width(runs: Iterable[Run], size: float) -> float:
+def runs_width(runs: Iterable[TextRun], size: float) -> float:
     return text_width("".join(run.text for run in runs), size)
 
 

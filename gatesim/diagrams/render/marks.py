@@ -48,7 +48,7 @@ class Text(NamedTuple):
 Mark = Shape | Path | Text
 
 
-class Group(NamedTuple):
+class MarkGroup(NamedTuple):
     """The marks of one node, edge, label, cluster or legend."""
 
     kind: str
@@ -63,5 +63,5 @@ class Picture(NamedTuple):
     description: str
     bounds: Rect
     paper: str
-    groups: Sequence[Group]
+    groups: Sequence[MarkGroup]
     """From the back to the front."""

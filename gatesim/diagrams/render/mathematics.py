@@ -40,34 +40,34 @@ _ITALIC = re.compile("[A-Za-zα-ωϵϑϕ]")
 _OPERATORS = set("+−=<>≤≥≠≈≡→↔⇒⇔∧∨⊕×")
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     italic: bool
     overlined: bool
 
 
-class Term(NamedTuple):
+class ScriptedText(NamedTuple):
     """A stretch of the base line, and the subscript and superscript that follow it."""
 
-    base: list[Run]
-    below: list[Run]
-    above: list[Run]
+    base: list[TextRun]
+    below: list[TextRun]
+    above: list[TextRun]
 
 
 class Math(str):
     """A label that is mathematics. As a string it is what the user wrote, dollars and all."""
 
-    terms: list[Term]
+    terms: list[ScriptedText]
     latex: str
 
 
 def one_line(math: Math) -> str:
     """The formula as plain text, for a list or a heading: `h₁⁽²⁾`, or else `h_(out)`."""
 
-    def spelled(runs: list[Run]) -> str:
+    def spelled(runs: list[TextRun]) -> str:
         return "".join(c + _OVERLINE * run.overlined for run in runs for c in run.text)
 
-    def script(runs: list[Run], mark: str, letters: Mapping[int, int]) -> str:
+    def script(runs: list[TextRun], mark: str, letters: Mapping[int, int]) -> str:
         text = spelled(runs)
         if all(ord(letter) in letters for letter in text):
             return text.translate(letters)
@@ -82,11 +82,11 @@ def one_line(math: Math) -> str:
 def html_table(math: Math, size: float) -> str:
     """The formula in Graphviz's language for labels."""
 
-    def tagged(run: Run) -> str:
+    def tagged(run: TextRun) -> str:
         text = f"<I>{escape(run.text)}</I>" if run.italic else escape(run.text)
         return f"<O>{text}</O>" if run.overlined else text
 
-    def spelled(runs: list[Run]) -> str:
+    def spelled(runs: list[TextRun]) -> str:
         return "".join(map(tagged, runs)) or " "
 
     cells = []
@@ -126,7 +126,7 @@ class _Parser:
 
     def __init__(self, source: str) -> None:
         self.tokens = (token[0] for token in _TOKEN.finditer(source))
-        self.terms = [Term([], [], [])]
+        self.terms = [ScriptedText([], [], [])]
         self.accent = ""
 
     def sequence(self, place: str, end: str) -> str:
@@ -186,15 +186,15 @@ class _Parser:
         base = self.terms[-1].base
         return bool(base) and not base[-1].text.endswith(tuple(" (["))
 
-    def _term(self, place: str) -> Term:
+    def _term(self, place: str) -> ScriptedText:
         """The term to add to. After a subscript or superscript, the base line starts a new one."""
         if place == "base" and (self.terms[-1].below or self.terms[-1].above):
-            self.terms.append(Term([], [], []))
+            self.terms.append(ScriptedText([], [], []))
         return self.terms[-1]
 
     def _add(self, text: str, place: str, italic: bool = False) -> None:
-        runs: list[Run] = getattr(self._term(place), place)
+        runs: list[TextRun] = getattr(self._term(place), place)
         overlined = self.accent == _OVERLINE
         if runs and (runs[-1].italic, runs[-1].overlined) == (italic, overlined):
             text = runs.pop().text + text
-        runs.append(Run(text, italic, overlined))
+        runs.append(TextRun(text, italic, overlined))

@@ -8,8 +8,8 @@ from html import escape
 
 from gatesim.diagrams.render.geometry import is_straight, length_text, segments
 from gatesim.diagrams.render.lettering import FONTS, runs_width
-from gatesim.diagrams.render.marks import BASELINE, Group, Mark, Path, Picture, Shape, Text
-from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, Run
+from gatesim.diagrams.render.marks import BASELINE, Mark, MarkGroup, Path, Picture, Shape, Text
+from gatesim.diagrams.render.mathematics import SCRIPT_SCALE, Math, TextRun
 from gatesim.diagrams.render.themes import Stroke
 
 _SUBSCRIPT_DROP, _SUPERSCRIPT_DROP = 0.22, -0.4  # Ems.
@@ -34,7 +34,7 @@ def svg_text(picture: Picture) -> str:
     )
 
 
-def _group(group: Group, origin: complex) -> str:
+def _group(group: MarkGroup, origin: complex) -> str:
     about = "".join(f' data-{key}="{escape(name)}"' for key, name in group.about.items() if name)
     title = escape(group.tooltip, quote=False)
     return (
@@ -101,12 +101,12 @@ def _spans(math: Math, size: float) -> Iterator[str]:
                 level, back = drop, _SNUG * runs_width(runs, small)
 
 
-def _span(runs: Iterable[Run], size: float, shift: complex) -> str:
+def _span(runs: Iterable[TextRun], size: float, shift: complex) -> str:
     place = f'dx="{length_text(shift.real)}" dy="{length_text(shift.imag)}"'
     return f'<tspan {place} font-size="{length_text(size)}">{"".join(map(_run, runs))}</tspan>'
 
 
-def _run(run: Run) -> str:
+def _run(run: TextRun) -> str:
     style = ' font-style="italic"' * run.italic + ' text-decoration="overline"' * run.overlined
     return f"<tspan{style}>{escape(run.text)}</tspan>"
 

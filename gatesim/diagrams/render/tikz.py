@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gatesim.diagrams.render.geometry import is_straight, length_text, segments
-from gatesim.diagrams.render.marks import BASELINE, Group, Mark, Path, Picture, Shape, Text
+from gatesim.diagrams.render.marks import BASELINE, Mark, MarkGroup, Path, Picture, Shape, Text
 from gatesim.diagrams.render.mathematics import Math
 from gatesim.diagrams.render.themes import THEMES, Stroke
 from gatesim.model.errors import CircuitError
@@ -41,7 +41,7 @@ def tikz_text(picture: Picture) -> str:
         message = "the picture is larger than TeX can measure"
         raise CircuitError(message, fix="Draw a part with --cone, or write a PDF and include that.")
     writer = _Writer(picture)
-    groups = [Group("paper", [Shape(bounds, picture.paper)])] * (picture.paper != "#ffffff")
+    groups = [MarkGroup("paper", [Shape(bounds, picture.paper)])] * (picture.paper != "#ffffff")
     groups += picture.groups
     commands = [writer.command(group, mark) for group in groups for mark in group.marks]
     styles = _shared_options(commands)
@@ -79,7 +79,7 @@ def _line(command: _Command, shared: list[str]) -> str:
     return f"\\{command.verb}[{', '.join([*own, f'gatesim/{command.style}'])}] {command.operand};"
 
 
-def _words(text: str, group: Group) -> str:
+def _words(text: str, group: MarkGroup) -> str:
     """In a circuit's diagram a name of one letter is italic, as in the document's formulas."""
     if isinstance(text, Math):
         return text.latex
@@ -102,7 +102,7 @@ class _Writer:
         self.used: dict[str, str] = {}
         """The colours to define: each name with its code."""
 
-    def command(self, group: Group, mark: Mark) -> _Command:
+    def command(self, group: MarkGroup, mark: Mark) -> _Command:
         kind = group.kind.removeprefix("node ").split()[0]
         style = f"{kind} {mark.role or type(mark).__name__.lower()}"
         if isinstance(mark, Text):

@@ -10,14 +10,14 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
-_OVERLAP = 10**6
-_CROSSING, _NEAR_MISS = 2, 1
+_OVERLAP, _CROSSING, _NEAR_MISS = 10**6, 2, 1
+"""What each fault costs. Two signals must never share a stretch of line."""
 _NEAR = 8
 """Two level lines that are closer than this look like one wire, if they run side by side."""
 _ROUNDS = 3
 
 
-class Run(NamedTuple):
+class Passage(NamedTuple):
     """A signal's way across a channel, or one half of a dogleg."""
 
     net: int
@@ -38,10 +38,11 @@ class Run(NamedTuple):
         return sum(end != self.entry or end not in self.exits for end in self.extent)
 
 
-def tracks(runs: Sequence[Run]) -> dict[Run, int]:
-    """Each run with its track, counted from 1 at the left. A straight one needs none, and has 0."""
-    order = _ordered(_with_doglegs([run for run in runs if run.exits != (run.entry,)], runs))
-    extents = [run.extent for run in order]
+def tracks(passages: Sequence[Passage]) -> dict[Passage, int]:
+    """Each passage's track, counted from 1 at the left. A straight one needs none, and has 0."""
+    turning = [passage for passage in passages if passage.exits != (passage.entry,)]
+    order = _ordered(_with_doglegs(turning, passages))
+    extents = [passage.extent for passage in order]
     taken: list[int] = []
     for top, bottom in extents:
         beside = (
@@ -50,64 +51,67 @@ def tracks(runs: Sequence[Run]) -> dict[Run, int]:
             if upper - _NEAR < bottom and top < lower + _NEAR
         )
         taken.append(max(beside, default=0) + 1)
-    straight = {run: 0 for run in runs if run.exits == (run.entry,)}
+    straight = {passage: 0 for passage in passages if passage.exits == (passage.entry,)}
     return straight | dict(zip(order, taken, strict=True))
 
 
-def crossings(routed: Mapping[Run, int]) -> int:
-    """In a channel whose runs are listed from the left."""
+def crossings(routed: Mapping[Passage, int]) -> int:
+    """In a channel whose passages are listed from the left."""
     return sum(_crossings(left, right) for left, right in combinations(routed, 2))
 
 
-def _with_doglegs(runs: Sequence[Run], everything: Sequence[Run]) -> list[Run]:
-    """The runs, each before any that leaves at the height where it comes in."""
-    leaving = {y: run for run in runs for y in run.exits if y != run.entry}
-    used = sorted({y for run in everything for y in (run.entry, *run.exits)})
-    later: dict[Run, None] = {}  # From the right to the left.
+def _with_doglegs(passages: Sequence[Passage], everything: Sequence[Passage]) -> list[Passage]:
+    """The passages, each before any that leaves at the height where it comes in."""
+    leaving = {y: passage for passage in passages for y in passage.exits if y != passage.entry}
+    used = sorted({y for passage in everything for y in (passage.entry, *passage.exits)})
+    later: dict[Passage, None] = {}  # From the right to the left.
     firsts = []
-    for start in runs:
-        path: dict[Run, None] = {}
-        run: Run | None = start
-        while run and run not in later and run not in path:
-            path[run] = None
-            run = leaving.get(run.entry)
+    for start in passages:
+        path: dict[Passage, None] = {}
+        passage: Passage | None = start
+        while passage and passage not in later and passage not in path:
+            path[passage] = None
+            passage = leaving.get(passage.entry)
         later |= dict.fromkeys(reversed(path))
-        if run and run in path:  # A loop, which the last run closes.
+        if passage and passage in path:  # A loop, which the last passage closes.
             firsts.append(next(reversed(path)))
     halves = {}
-    for run in firsts:
-        top, bottom = run.extent
+    for passage in firsts:
+        top, bottom = passage.extent
         gaps = pairwise(used[bisect_left(used, top) : bisect_right(used, bottom)])
         upper, lower = max(gaps, key=lambda gap: gap[1] - gap[0])
         used.insert(used.index(lower), y := (upper + lower) / 2)
-        halves[run] = run._replace(exits=(y,), ends=False), run._replace(entry=y, starts=False)
-    whole = [run for run in reversed(later) if run not in halves]
+        halves[passage] = (
+            passage._replace(exits=(y,), ends=False),
+            passage._replace(entry=y, starts=False),
+        )
+    whole = [passage for passage in reversed(later) if passage not in halves]
     return [*(pair[0] for pair in halves.values()), *whole, *(pair[1] for pair in halves.values())]
 
 
-def _ordered(runs: Sequence[Run]) -> list[Run]:
-    """Each run in turn moves to its best place among the others."""
-    extents = [run.extent for run in runs]
-    # What it costs to have one run left of another, more than to have it on the right.
-    excess: list[dict[int, int]] = [{} for _ in runs]
+def _ordered(passages: Sequence[Passage]) -> list[Passage]:
+    """Each passage in turn moves to its best place among the others."""
+    extents = [passage.extent for passage in passages]
+    # What it costs to have one passage left of another, more than to have it on the right.
+    excess: list[dict[int, int]] = [{} for _ in passages]
     for a, (top, bottom) in enumerate(extents):
         for b, (upper, lower) in enumerate(extents[:a]):
             if upper - _NEAR < bottom and top < lower + _NEAR:
-                difference = _cost(runs[a], runs[b]) - _cost(runs[b], runs[a])
+                difference = _cost(passages[a], passages[b]) - _cost(passages[b], passages[a])
                 excess[a][b], excess[b][a] = difference, -difference
-    order = list(range(len(runs)))
+    order = list(range(len(passages)))
     for _ in range(_ROUNDS):
         before = list(order)
-        for run in before:
-            order.remove(run)
-            costs = list(accumulate((-excess[run].get(other, 0) for other in order), initial=0))
-            order.insert(costs.index(min(costs)), run)
+        for passage in before:
+            order.remove(passage)
+            costs = list(accumulate((-excess[passage].get(other, 0) for other in order), initial=0))
+            order.insert(costs.index(min(costs)), passage)
         if order == before:
             break
-    return [runs[index] for index in order]
+    return [passages[index] for index in order]
 
 
-def _cost(left: Run, right: Run) -> int:
+def _cost(left: Passage, right: Passage) -> int:
     if left.net == right.net:
         return 0 if left.starts else _OVERLAP
     exits, y = left.exits, right.entry
@@ -115,7 +119,7 @@ def _cost(left: Run, right: Run) -> int:
     return _OVERLAP if y in near else _CROSSING * _crossings(left, right) + _NEAR_MISS * len(near)
 
 
-def _crossings(left: Run, right: Run) -> int:
+def _crossings(left: Passage, right: Passage) -> int:
     """Of the left one's exits and the right one's entry, each with the other's track."""
     (top, bottom), (upper, lower) = right.extent, left.extent
     exits = bisect_left(left.exits, bottom) - bisect_right(left.exits, top)

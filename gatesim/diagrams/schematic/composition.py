@@ -6,7 +6,7 @@ from functools import cached_property
 from gatesim.diagrams.composition import Composer
 from gatesim.diagrams.figure import End, Figure, Line
 from gatesim.diagrams.schematic.gates import (
-    Gate,
+    StandardGate,
     find_gates,
     formula_parts,
     is_made_up,
@@ -39,7 +39,7 @@ class SchematicComposer(Composer):
         return formula_parts(self.circuit)
 
     @cached_property
-    def _gates(self) -> dict[str, Gate]:
+    def _gates(self) -> dict[str, StandardGate]:
         """Symbolic weights could compute anything, so they have no standard gates."""
         whole = {
             name: neuron
@@ -65,9 +65,9 @@ class SchematicComposer(Composer):
         else:
             self._add_gate(neuron, self._gates[name])
 
-    def _add_inverter(self, neuron: Neuron, gate: Gate) -> None:
+    def _add_inverter(self, neuron: Neuron, gate: StandardGate) -> None:
         """All the `not a` in formulas share one inverter."""
-        key = gate.pins[0].signal, self.homes.get(neuron.name)
+        key = gate.pins[0].signal, self.cluster_of.get(neuron.name)
         if shared := self._inverters.get(key):
             node = self.figure.nodes[shared]
             self.figure.nodes[shared] = replace(node, merged=(*node.merged, neuron.name))
@@ -75,8 +75,8 @@ class SchematicComposer(Composer):
         else:
             self._inverters[key] = self._add_gate(neuron, gate)
 
-    def _add_gate(self, neuron: Neuron, gate: Gate) -> str:
-        name = self.words.called(neuron.name)
+    def _add_gate(self, neuron: Neuron, gate: StandardGate) -> str:
+        name = self.words.tooltip_name(neuron.name)
         tooltip = name if "gates" in self.options.hide else f"{name}: {gate.name}"
         shape = {"symbol": gate.symbol, "inverted": gate.inverted, "merged": gate.merged}
         graph, sources = self.circuit.graph, {pin.signal for pin in gate.pins}
@@ -86,7 +86,7 @@ class SchematicComposer(Composer):
         )
         node = self._add_node(neuron, [], tooltip, spread=spread, **shape)
         for source, inverted in gate.pins:
-            tooltip = f"{self.words.called(source)} → {name}"
+            tooltip = f"{self.words.tooltip_name(source)} → {name}"
             self._add_edge(source, End(node), tooltip, inverted=inverted)
         if neuron.name in self._written and is_made_up(neuron) and len(gate.pins) > 1:
             self.figure.terms.add(node)
@@ -113,7 +113,12 @@ class SchematicComposer(Composer):
         caption = texts[0] if len(texts) == 1 else " ".join(texts)
         if not is_plain_output:
             caption = words.with_value(caption, [name])
-        details = {"signal": name, "cluster": self.homes.get(name), "caption": caption, **shape}
+        details = {
+            "signal": name,
+            "cluster": self.cluster_of.get(name),
+            "caption": caption,
+            **shape,
+        }
         node = self._add("gate", lines, tooltip, **details)
         self.ends[name] = End(node)
         return node

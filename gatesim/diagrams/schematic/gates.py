@@ -23,7 +23,7 @@ class Pin(NamedTuple):
     inverted: bool = False
 
 
-class Gate(NamedTuple):
+class StandardGate(NamedTuple):
     symbol: Symbol
     pins: tuple[Pin, ...]
     inverted: bool = False
@@ -39,7 +39,7 @@ def is_made_up(neuron: Neuron) -> bool:
     return not (neuron.layer or neuron.label) and bool(_MADE_UP.search(neuron.name))
 
 
-def standard_gate(neuron: Neuron, kinds: Mapping[str, str]) -> Gate | None:
+def standard_gate(neuron: Neuron, kinds: Mapping[str, str]) -> StandardGate | None:
     """The AND, OR or buffer of all that a neuron reads, with the fewest bubbles."""
     rule = rule_of(neuron, kinds)
     if not rule or len(rule.sources) < len(neuron.weights):
@@ -51,8 +51,8 @@ def standard_gate(neuron: Neuron, kinds: Mapping[str, str]) -> Gate | None:
     flip = all(inverted.values())
     pins = tuple(Pin(source, inverted[source] != flip) for source in neuron.weights)
     if len(pins) == 1:
-        return Gate("buffer", pins, flip)
-    return Gate("or" if (needed == 1) != flip else "and", pins, flip)
+        return StandardGate("buffer", pins, flip)
+    return StandardGate("or" if (needed == 1) != flip else "and", pins, flip)
 
 
 def formula_parts(circuit: Circuit) -> set[str]:
@@ -70,7 +70,7 @@ def formula_parts(circuit: Circuit) -> set[str]:
 
 def find_gates(
     circuit: Circuit, neurons: Mapping[str, Neuron], written: Collection[str]
-) -> dict[str, Gate]:
+) -> dict[str, StandardGate]:
     """The standard gates among these neurons. Those in `written` come from formulas."""
     finder = _Finder(circuit, neurons)
     for name, neuron in neurons.items():
@@ -88,7 +88,7 @@ class _Finder:
     def __init__(self, circuit: Circuit, neurons: Mapping[str, Neuron]) -> None:
         self.circuit, self.neurons = circuit, neurons
         self.outputs = set(circuit.output_signals.values())
-        self.gates: dict[str, Gate] = {}
+        self.gates: dict[str, StandardGate] = {}
 
     def _is_inner(self, name: str, readers: Collection[str]) -> bool:
         """Whether a neuron is made up, and seen by nothing but these."""
@@ -107,7 +107,7 @@ class _Finder:
             for made, own in zip(built, map(self.neurons.__getitem__, names), strict=True)
         )
 
-    def counting_xor(self, neuron: Neuron) -> Gate | None:
+    def counting_xor(self, neuron: Neuron) -> StandardGate | None:
         """Parity as `gate_neurons` builds it: it reads its operands, then its carries."""
         sources = list(neuron.weights)
         for carries in range(1, len(sources).bit_length()):
@@ -120,10 +120,10 @@ class _Finder:
                 for gate in ("xor", "xnor"):
                     if self._is_built(gate, operands, names):
                         pins = tuple(map(Pin, operands))
-                        return Gate("xor", pins, gate == "xnor", tuple(names[:-1]))
+                        return StandardGate("xor", pins, gate == "xnor", tuple(names[:-1]))
         return None
 
-    def minterm_xor(self, name: str, gate: Gate) -> Gate | None:
+    def minterm_xor(self, name: str, gate: StandardGate) -> StandardGate | None:
         """Parity as a BLIF or PLA cover has it: an OR of all the odd rows, or of all even ones."""
         if gate.symbol != "or" or any(pin.inverted for pin in gate.pins):
             return None
@@ -142,19 +142,21 @@ class _Finder:
         if any({signal for signal, _ in row} != set(operands) for row in rows):
             return None
         cubes = tuple(pin.signal for pin in gate.pins)
-        return Gate("xor", tuple(map(Pin, operands)), (parities == {0}) != gate.inverted, cubes)
+        return StandardGate(
+            "xor", tuple(map(Pin, operands)), (parities == {0}) != gate.inverted, cubes
+        )
 
-    def tied(self, neuron: Neuron, gate: Gate) -> Gate | None:
+    def tied(self, neuron: Neuron, gate: StandardGate) -> StandardGate | None:
         """`a nand a` keeps its shape, since a circuit of NANDs alone is the point of writing it."""
         if gate.symbol == "buffer" and gate.inverted:
             operands = [gate.pins[0].signal] * 2
             if self._is_built("nand", operands, [neuron.name]):
-                return Gate("and", gate.pins * 2, inverted=True)
+                return StandardGate("and", gate.pins * 2, inverted=True)
             if self._is_built("nor", operands, [neuron.name]):
-                return Gate("or", gate.pins * 2, inverted=True)
+                return StandardGate("or", gate.pins * 2, inverted=True)
         return None
 
-    def negated(self, name: str, gate: Gate) -> Gate | None:
+    def negated(self, name: str, gate: StandardGate) -> StandardGate | None:
         """The `not` of `not (a and b)` is a bubble."""
         source = gate.pins[0].signal
         inner = self.gates.get(source)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from gatesim.diagrams.figure import Edge, End, Node
+from gatesim.diagrams.figure import Edge, End, FigureNode
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.painting import BUS_WIDTH, about, bus_marks, frame_groups, node_group
 from gatesim.diagrams.render.geometry import Rect, polyline
-from gatesim.diagrams.render.marks import Group, Mark, Path, Shape, Text
+from gatesim.diagrams.render.marks import Mark, MarkGroup, Path, Shape, Text
 from gatesim.diagrams.render.themes import Stroke, Theme
 from gatesim.diagrams.schematic.symbols import WIRE_WIDTH, gate_marks, pin_drops
 from gatesim.diagrams.schematic.wiring import Schematic, Wire
@@ -15,14 +15,13 @@ from gatesim.diagrams.schematic.wiring import Schematic, Wire
 _LIT_WIDTH = 2.0
 
 
-def schematic_groups(schematic: Schematic, theme: Theme) -> list[Group]:
+def schematic_groups(schematic: Schematic, theme: Theme) -> list[MarkGroup]:
     figure, places, wires = schematic
     leaving: defaultdict[End, list[Edge]] = defaultdict(list)
     for edge in figure.edges:
         leaving[edge.tail].append(edge)
     groups = frame_groups(figure, places.frames, theme)
-    for tail, wire in wires.items():
-        groups.append(_wire_group(figure.nodes[tail.node], tail, leaving[tail], wire, theme))
+    groups += [_wire_group(leaving[tail], wire, theme) for tail, wire in wires.items()]
     arriving = {edge.head: _stroke(edge, theme) for edge in figure.edges}
     for name, node in figure.nodes.items():
         if node.kind != "gate":
@@ -32,7 +31,7 @@ def schematic_groups(schematic: Schematic, theme: Theme) -> list[Group]:
         out = leaving[End(name)]
         leads.append(_stroke(out[0], theme) if out else Stroke(theme.ink, WIRE_WIDTH))
         marks = list(_gate_marks(node, places.shapes[name], theme, leads))
-        groups.append(Group("node gate", marks, node.tooltip, about(node.signal)))
+        groups.append(MarkGroup("node gate", marks, node.tooltip, about(node.signal)))
     return groups
 
 
@@ -44,7 +43,7 @@ def _stroke(edge: Edge, theme: Theme) -> Stroke:
     return Stroke(theme.faint if edge.idle else theme.ink, WIRE_WIDTH)
 
 
-def _wire_group(source: Node, tail: End, edges: Sequence[Edge], wire: Wire, theme: Theme) -> Group:
+def _wire_group(edges: Sequence[Edge], wire: Wire, theme: Theme) -> MarkGroup:
     edge, stroke = edges[0], _stroke(edges[0], theme)
     role = "bus" if edge.bus else "wire"
     marks: list[Mark] = [Path(polyline(line), stroke, role=role) for line in wire.lines]
@@ -55,10 +54,10 @@ def _wire_group(source: Node, tail: End, edges: Sequence[Edge], wire: Wire, them
     if edge.bus:
         marks += bus_marks(wire.lines[0][0], len(edge.bus), stroke.colour)
     tooltip = "\n".join(dict.fromkeys(edge.tooltip for edge in edges))
-    return Group(f"edge {role}", marks, tooltip, about(edge.signal, edge.bus))
+    return MarkGroup(f"edge {role}", marks, tooltip, about(edge.signal, edge.bus))
 
 
-def _gate_marks(node: Node, slot: Rect, theme: Theme, leads: list[Stroke]) -> Iterator[Mark]:
+def _gate_marks(node: FigureNode, slot: Rect, theme: Theme, leads: list[Stroke]) -> Iterator[Mark]:
     yield from gate_marks(node, slot, theme, leads, pin_drops(node))
     if node.caption:
         at = slot.centre + complex(slot.width / 2 - 2, -8.5)

@@ -3,11 +3,10 @@
 A gate has a slot, at whose sides its wires end. Its leads, bubbles and body are all inside.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from gatesim.diagrams.figure import Node
+from gatesim.diagrams.figure import FigureNode
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.render.geometry import (
     QUARTER_CIRCLE,
@@ -31,7 +30,7 @@ _XOR_GAP = 5.0
 
 
 def gate_marks(
-    node: Node, slot: Rect, theme: Theme, leads: list[Stroke], drops: Sequence[int]
+    node: FigureNode, slot: Rect, theme: Theme, leads: list[Stroke], drops: Sequence[int]
 ) -> Iterator[Mark]:
     """`leads` has the stroke at each input, then at the output. `drops` has each input's y."""
     ink = Stroke(theme.ink, BODY_WIDTH)
@@ -60,11 +59,11 @@ def gate_marks(
         yield from _threshold_marks(node, body, theme)
 
 
-def pin_drops(node: Node) -> tuple[int, ...]:
+def pin_drops(node: FigureNode) -> tuple[int, ...]:
     return tuple(sizes.port_offset(node, node.inputs, place) for place in range(len(node.inputs)))
 
 
-def _body(node: Node, body: Rect) -> Curve:
+def _body(node: FigureNode, body: Rect) -> Curve:
     top_left, half = body.corners[0], body.height / 2
     bottom_left, tip = top_left + body.height * 1j, body.centre + body.width / 2
     if node.symbol == "buffer":
@@ -95,7 +94,7 @@ def _back_stops(body: Rect, slot: Rect) -> list[float]:
     return [-half for half in reversed(halves)] + halves
 
 
-def _backs(node: Node, body: Rect, slot: Rect) -> Iterator[Curve]:
+def _backs(node: FigureNode, body: Rect, slot: Rect) -> Iterator[Curve]:
     """The wings, and the second line of an XOR."""
     corner = complex(body.corners[0].real, body.centre.imag)
     stops = [corner + drop * 1j for drop in _back_stops(body, slot)]
@@ -106,7 +105,7 @@ def _backs(node: Node, body: Rect, slot: Rect) -> Iterator[Curve]:
         yield _arc(start - _XOR_GAP, end - _XOR_GAP)
 
 
-def _back(node: Node, body: Rect, slot: Rect, drop: float) -> float:
+def _back(node: FigureNode, body: Rect, slot: Rect, drop: float) -> float:
     """How far to the right of the body's corners a lead meets the gate's back."""
     if node.symbol not in ("or", "xor"):
         return 0
@@ -116,10 +115,10 @@ def _back(node: Node, body: Rect, slot: Rect, drop: float) -> float:
     return 4 * _HOLLOW * share * (1 - share) - _XOR_GAP * (node.symbol == "xor")
 
 
-def _threshold_marks(node: Node, body: Rect, theme: Theme) -> Iterator[Mark]:
+def _threshold_marks(node: FigureNode, body: Rect, theme: Theme) -> Iterator[Mark]:
     """The weights down the left, ruled off from the threshold."""
     left = body.centre - body.width / 2
-    weights = math.ceil(sizes.widest(node.inputs)) + 10 if any(p.text for p in node.inputs) else 0
+    weights = sizes.weights_width(node)
     if weights:
         ends = (left + complex(weights, side * body.height / 2) for side in (-1, 1))
         yield Path(straight(*ends), Stroke(theme.faint, 0.8), role="divider")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gatesim.diagrams.figure import End, Figure
 from gatesim.diagrams.layout import sizes
 from gatesim.diagrams.layout.placing import Places, placed
-from gatesim.diagrams.schematic.planning import best_plan
+from gatesim.diagrams.schematic.planning import best_arrangement
 
 _TRACK_PITCH = 10
 
@@ -32,7 +32,7 @@ class Schematic(NamedTuple):
 
 
 def lay_out(figure: Figure) -> Schematic:
-    figure, layering, sized, heights, channels, routed = best_plan(figure)
+    figure, layering, sized, heights, channels, routed = best_arrangement(figure)
     widths = [_TRACK_PITCH * (max(found.values(), default=0) + 1) for found in routed]
     places = placed(figure, layering, sized, heights, widths)
 
@@ -51,16 +51,17 @@ def lay_out(figure: Figure) -> Schematic:
     stretches: defaultdict[End, list[Stretch]] = defaultdict(list)
     for channel, nets in enumerate(channels):
         left = places.columns[channel].right
-        xs = {run: left + _TRACK_PITCH * track for run, track in routed[channel].items()}
-        halves = {run.net: x for run, x in xs.items() if not run.starts}
-        for run, x in xs.items():
-            tail, heads = nets[run.net]
+        xs = {passage: left + _TRACK_PITCH * track for passage, track in routed[channel].items()}
+        halves = {passage.net: x for passage, x in xs.items() if not passage.starts}
+        for passage, x in xs.items():
+            tail, heads = nets[passage.net]
             found = stretches[sources.get(tail, tail)]
-            if run.starts:
-                found.append((complex(side(tail, channel, 1), run.entry), complex(x, run.entry)))
-            found += pairwise(complex(x, stop) for stop in sorted({run.entry, *run.exits}))
+            if passage.starts:
+                start = complex(side(tail, channel, 1), passage.entry)
+                found.append((start, complex(x, passage.entry)))
+            found += pairwise(complex(x, stop) for stop in sorted({passage.entry, *passage.exits}))
             ends = [complex(side(head, channel, -1), y(head, -1)) for head in heads]
-            for end in ends if run.ends else [complex(halves[run.net], run.exits[0])]:
+            for end in ends if passage.ends else [complex(halves[passage.net], passage.exits[0])]:
                 found.append((complex(x, end.imag), end))
     for edge in figure.edges:
         if figure.nodes[edge.tail.node].host:

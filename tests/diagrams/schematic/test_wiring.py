@@ -9,7 +9,7 @@ from drawings import SVG, groups, picture, shape_box
 from schematic_reader import Schematic
 
 import gatesim
-from gatesim.diagrams.schematic.channels import Run, crossings, tracks
+from gatesim.diagrams.schematic.channels import Passage, crossings, tracks
 from gatesim.engine.exact import evaluate
 
 
@@ -85,7 +85,7 @@ def test_reading_back_notices_a_missing_mark(role):
 
 
 def test_wires_that_swap_heights_get_a_dogleg():
-    routed = tracks([Run(0, 0, (20,)), Run(1, 20, (0,))])
+    routed = tracks([Passage(0, 0, (20,)), Passage(1, 20, (0,))])
     assert sorted(routed.values()) == [1, 2, 3]
     assert crossings(routed) == 1
 
