@@ -240,6 +240,8 @@ def test_a_loop_past_a_limit_is_refused_before_it_is_unrolled(name, monkeypatch)
     [
         ("y$i: a and nosuch", "there is no signal `nosuch`"),
         ("y$i: y$(i-1) and (a", "expected a closing bracket"),
+        ("c$i: not c$(i-1)", "(?s)no signal `c0`.*i = 1"),
+        ("c$i: not c$(i+1)", "(?s)no signal `c900001`.*i = 900000"),
         ("y$i: {weights: {a: one}}", "`one` is not a number"),
         ("y$i: {use: and, inputs: [a]}", "has 2 inputs, and this gives 1"),
         ("y$i: a and z$(i // 900000)", "(?s)no signal `z1`.*i = 900000"),
