@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Iterable, Sequence
+from itertools import count
 
 from pysat.solvers import Cadical195, pysolvers
 
@@ -72,10 +73,16 @@ class ProgramSolver:
         self._program = program
         self._restart()
 
-    def can_hold(self, literals: Sequence[int]) -> Answer:
-        """Whether the literals are all high on some row."""
-        self._load(literals)
-        return self._solver.solve([*map(self._number, literals)])
+    def can_hold(self, literals: Sequence[int], one_of: Sequence[int] = ()) -> Answer:
+        """Whether some row makes all of `literals` high, and one of `one_of` if that has any."""
+        self._load([*literals, *one_of])
+        assumptions = list(map(self._number, literals))
+        if one_of:  # A clause cannot be taken back, so it binds only while a switch is on.
+            self._solver.add([-self._switch])
+            self._switch = next(self._unused)
+            self._solver.add([-self._switch, *map(self._number, one_of)])
+            assumptions.append(self._switch)
+        return self._solver.solve(assumptions)
 
     def can_differ(self, a: int, b: int, conflicts: int) -> Answer:
         """Whether the literals differ on some row."""
@@ -105,6 +112,7 @@ class ProgramSolver:
         self._solver.add([-1])
         self._numbers = {0: 1}  # The solver's number for each variable.
         self._inputs: dict[int, int] = {}
+        self._unused, self._switch = count(2), 1
         self._calls = 0
 
     def _number(self, literal: int) -> int:
@@ -113,13 +121,13 @@ class ProgramSolver:
 
     def _load(self, literals: Sequence[int]) -> None:
         program, numbers, number = self._program, self._numbers, self._number
-        cone = cone_of(program, literals, numbers)
+        cone = cone_of(program, [x for x in literals if x >> 1 not in numbers], numbers)
         for variable in cone.leaves:
             if variable not in numbers:
-                numbers[variable] = self._inputs[variable] = len(numbers) + 1
+                numbers[variable] = self._inputs[variable] = next(self._unused)
         for variable in cone.gates:
             operation, a, b, c = program.gates[variable - program.first_gate]
-            y = numbers[variable] = len(numbers) + 1
+            y = numbers[variable] = next(self._unused)
             for clause in gate_clauses(operation, y, number(a), number(b), number(c)):
                 self._solver.add(clause)
 

@@ -29,3 +29,16 @@ def test_rows_far_apart_in_a_wide_table():
         for start, bits in islice(high_blocks(logic.program([equal])), 5)
     ]
     assert found == [number << 50 | number for number in range(5)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_few_scattered_rows_among_many_inputs(seed):
+    rng, logic = random.Random(seed), Logic(200)
+    start = rng.getrandbits(200)
+    wanted = sorted({start ^ rng.getrandbits(rng.randint(1, 200)) for _ in range(12)})
+    minterms = (
+        logic.all_of(x ^ (bit == "0") for x, bit in zip(logic.inputs, f"{row:0200b}", strict=True))
+        for row in wanted
+    )
+    blocks = high_blocks(logic.program([logic.any_of(minterms)]))
+    assert [first + k for first, bits in blocks for k in range(4096) if bits >> k & 1] == wanted

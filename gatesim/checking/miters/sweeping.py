@@ -196,11 +196,13 @@ class _Pass:
         # and only while its class shows no sign of holding different signals.
         if not is_cut_point and (tree.branches or tree.is_mixed or tree.literal == LOW):
             return literal
-        value = witnesses.value(program, literal) if tree.branches else 0
+        is_split = tree.branches is not None
+        value = witnesses.value(program, literal) if is_split else 0
         while tree.branches:
             tree = tree.branches[value >> tree.witness & 1]
         other = tree.literal
-        if equal_nearby(program, literal, other):
+        told_apart = is_split and value != witnesses.value(program, other)
+        if not told_apart and equal_nearby(program, literal, other):
             return other
         if not is_cut_point:
             tree.is_mixed = True
