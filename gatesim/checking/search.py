@@ -28,7 +28,8 @@ _SECONDS_AFTER_A_DIFFERENCE = 2
 _WIDE_FAN_IN, _DENSITY = 8, 1 / 32
 """A circuit is better held as matrices than as logic if it has so many edges for each neuron, and
 this share of all the edges that it could have."""
-_SLOW_TO_LOWER_EDGES = 5000
+_EDGES_AS_SLOW_AS_NUMPY, _EDGES_AS_SLOW_AS_AN_INPUT = 5000, 10
+"""Lowering so many edges takes as long as importing NumPy, and as one input's random values."""
 
 
 def deadline_after(timeout: float | None) -> float:
@@ -78,7 +79,8 @@ def _search(claims: Claims, findings: Findings, limit: Limit) -> Search:
     if not lowers or (edges and region.counted and region.size <= FEW_ROWS):
         yield from search_rows(claims, findings)
         return
-    if edges > _SLOW_TO_LOWER_EDGES and region.size > SAMPLES:
+    cost_of_trying = _EDGES_AS_SLOW_AS_NUMPY + _EDGES_AS_SLOW_AS_AN_INPUT * len(claims.inputs)
+    if edges > cost_of_trying and region.size > SAMPLES:
         yield from try_random_rows(claims, findings)
     if findings.pending:
         yield from search_miter(claims, findings, limit, settled)
