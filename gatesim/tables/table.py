@@ -216,7 +216,8 @@ class TruthTable:
         rows: list[tuple[str, ...]] = []
         for block in self._head()._source.arrays([*self._inputs, *self._outputs]):
             rows += zip(*(spell_column(BY_NAME["text"], column) for column in block), strict=True)
-        return html_table(self.columns, rows) + self._rest()
+        names, split = self.columns, len(self._inputs)
+        return html_table(names[:split], names[split:], rows) + self._rest()
 
     def _head(self, rows: int = _PREVIEW_ROWS) -> TruthTable:
         return replace(self, _source=replace(self._source, rows=self._source.rows[:rows]))

@@ -58,13 +58,18 @@ def format_rows(
     return format_blocks(format, inputs, outputs, [columns] if columns else [])
 
 
-def html_table(names: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
-    """Cells that are already text, for a notebook."""
+def html_table(inputs: Sequence[str], outputs: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    """Cells that are already text, for a notebook. A rule parts the inputs from the outputs."""
     from html import escape
 
-    lines = ["".join(f"<th>{escape(name)}</th>" for name in names)]
-    lines += ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
-    return "<table>{}</table>".format("".join(f"<tr>{line}</tr>" for line in lines))
+    rule = {len(inputs): ' style="border-left: 1px solid"'} if inputs else {}
+
+    def line(tag: str, cells: Iterable[str]) -> str:
+        parts = (f"<{tag}{rule.get(k, '')}>{escape(cell)}</{tag}>" for k, cell in enumerate(cells))
+        return f"<tr>{''.join(parts)}</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    return f"<table>{line('th', [*inputs, *outputs])}{body}</table>"
 
 
 def format_blocks(

@@ -69,7 +69,7 @@ def _written(
     if format == "text":
         shown = (map(text_format_named(format).spell, line) for line in lines[:_NOTEBOOK_LINES])
         rest = f"... {len(lines):,} lines in all" * (len(lines) > _NOTEBOOK_LINES)
-        table._html = html_table([*given, *worked], shown) + rest
+        table._html = html_table(given, worked, shown) + rest
     return table
 
 

@@ -180,4 +180,4 @@ def test_a_data_frame_keeps_names_and_types():
 def test_a_dont_care_is_missing_from_a_data_frame():
     table = gatesim.truth_table(gatesim.from_formula("F(A,B) = m(1) + d(3)"))
     assert table.to_pandas().F.fillna(9).tolist() == [0, 1, 0, 9]
-    assert "<td>-</td>" in table._repr_html_()
+    assert """<td>1</td><td style="border-left: 1px solid">-</td>""" in table._repr_html_()
