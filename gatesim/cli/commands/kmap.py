@@ -21,7 +21,8 @@ from gatesim.diagrams.karnaugh.kmap import FORMATS, FORMS, NOTATIONS, kmap
 @click.option(
     "--notation",
     type=options.choice(NOTATIONS),
-    help="`a and not b`, or AB'. By default words, or algebra if the circuit is so written.",
+    help="`a and not b`, or AB'. By default words, algebra if the circuit is so written, or "
+    "LaTeX's overlines in a .tex file.",
 )
 @options.cone_option
 @options.set_option

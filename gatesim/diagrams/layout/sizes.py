@@ -32,7 +32,7 @@ _PORT_PITCH, _CLOSE_PITCH, _LANE_PITCH = 20, 10, 16
 """From one to the next: the ports of a box, the pins of a wide gate, and a neuron's lanes."""
 _WIDEST_SHARED = {"neuron": 68, "input": 90}
 """Nodes of a kind share one size up to this width, so that one long name does not swell all."""
-_LEAST_SPREAD, _MOST_SPREAD = 36, 100
+_LEAST_SPREAD, _MOST_SPREAD = 36, 110
 """The height kept for each input. Only a few inputs get the least, and many may be closer."""
 _FEW_INPUTS = 6
 
