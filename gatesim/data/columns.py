@@ -19,6 +19,7 @@ from gatesim.data.sheets.cells import (
     NUMERIC,
     TRUTHS,
     WITH_UNIT,
+    as_bits,
     bus_marks,
     folded,
     has_decimal_comma,
@@ -37,7 +38,7 @@ _WHAT_IS_ALLOWED = {
     "n1f": "-1 or 1",
     ANY_BIT: "a bit: write 0, 1, -1, TRUE, FALSE, or - for either",
 }
-_FIRST_ROWS = slice(64)  # They show at little cost that most real columns are not bits.
+_FIRST_ROWS = slice(64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,10 @@ class Column:
     def cells(self) -> Sequence[str]:
         return self.sheet.cells(self.position)
 
+    @cached_property
+    def distinct(self) -> set[str]:
+        return set(self.cells)
+
     def place(self, row: int) -> Place:
         return self.sheet.place(self.sheet.row_lines[row], self.position)
 
@@ -83,7 +88,7 @@ class Column:
             return _bus_marks(self.sheet, self.position, self.bits)[self.bit :: self.bits]
         floats = self.sheet.numbers(self.position)
         if floats is None:
-            marks = {cell: mark_of(cell) for cell in set(self.cells)}
+            marks = {cell: mark_of(cell) for cell in self.distinct}
             return "".join(map(marks.__getitem__, self.cells))
         # Arithmetic on the characters' codes is several times quicker than choosing among them.
         codes = np.full(len(floats), ord("!"), np.uint8)
@@ -94,13 +99,11 @@ class Column:
     @cached_property
     def is_bits(self) -> bool:
         """Whether each cell is a bit, a don't-care or missing, and some are bits."""
-        floats = self.sheet.numbers(self.position)
-        if (
-            not self.bits
-            and floats is not None
-            and not {*floats[_FIRST_ROWS].tolist()} <= {-1, 0, 1}
-        ):
-            return False
+        if not self.bits:  # These stop at the first other value, and so spare marking every row.
+            floats = self.sheet.numbers(self.position)
+            cells = self.distinct if floats is None else map(str, floats[_FIRST_ROWS].tolist())
+            if "!" in map(mark_of, cells):
+                return False
         return "!" not in self.marks and bool(self.marks.strip("?"))
 
     @cached_property
@@ -108,15 +111,15 @@ class Column:
         """One stray word among numbers is a bad number; several, as in 9, 10, J, Q, are labels."""
         if self.bits or self.sheet.numbers(self.position) is not None:
             return False
-        cells = {cell for cell in set(self.cells) if not MISSING.fullmatch(cell)}
+        cells = {cell for cell in self.distinct if not MISSING.fullmatch(cell)}
         numbers = {cell for cell in cells if NUMERIC.fullmatch(cell)}
         return sum(folded(cell) not in TRUTHS for cell in cells - numbers) > bool(numbers)
 
     def missing_rows(self) -> list[int]:
         if self.sheet.numbers(self.position) is not None:
             return []
-        missing = set(filter(MISSING.fullmatch, cells := set(self.cells)))
-        missing -= {"-"} if "+" in cells else set()  # Then it is a class.
+        missing = set(filter(MISSING.fullmatch, self.distinct))
+        missing -= {"-"} if "+" in self.distinct else set()  # Then it is a class.
         return [row for row, cell in enumerate(self.cells) if cell in missing] if missing else []
 
     def checked_marks(self, allowed: str = ANY_BIT) -> str:
@@ -138,7 +141,7 @@ class Column:
         return None
 
     def classes(self) -> list[str]:
-        labels = {cell: unicodedata.normalize("NFC", unprotect(cell)) for cell in set(self.cells)}
+        labels = {cell: unicodedata.normalize("NFC", unprotect(cell)) for cell in self.distinct}
         unprintable = (self.cells.index(cell) for cell in labels if re.search("[\0-\x1f]", cell))
         if rows := self.missing_rows() or sorted(unprintable):
             raise self.error(rows[0], "a class", "Name its class, or delete the row.")
@@ -166,7 +169,7 @@ def read_numbers(columns: Sequence[Column]) -> list[Decimals]:
 
 def _check_commas(columns: Sequence[Column]) -> None:
     """Refuse what could be either a decimal mark or a thousands separator."""
-    commas = {cell for column in columns for cell in set(column.cells) if "," in cell}
+    commas = {cell for column in columns for cell in column.distinct if "," in cell}
     if not commas:
         return
     sheet, is_decimal = columns[0].sheet, any(map(has_decimal_comma, commas))
@@ -185,13 +188,13 @@ def _check_commas(columns: Sequence[Column]) -> None:
 
 
 def _numbers(column: Column) -> Decimals:
-    if column.bits:
-        bits = column.checked_marks("01f")
-        return Decimals(np.frombuffer(bits.encode(), "S1").astype(float), bits, True)
-    if (floats := column.sheet.numbers(column.position)) is not None:
+    if not column.bits and (floats := column.sheet.numbers(column.position)) is not None:
         return Decimals(
             np.asarray(floats, float), _Text(column, range(len(floats))), column.sheet.is_short
         )
+    if column.bits or all(folded(cell) in TRUTHS for cell in column.distinct):
+        bits = as_bits(column.checked_marks("01f"))
+        return Decimals(np.frombuffer(bits.encode(), np.uint8) - float(ord("0")), bits, True)
     cells = [cell.replace(",", ".") for cell in column.cells]
     if all(cells):
         with suppress(ValueError):

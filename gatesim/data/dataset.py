@@ -49,7 +49,7 @@ class Dataset:
         for column in columns:
             refuse_gaps([column])
             if column.is_words:
-                fix = "Inputs must be numbers. Write it as one, or choose the others with --inputs."
+                fix = "Inputs must be numbers. Make it the --target, or leave it out of --inputs."
                 raise column.error(max(0, column.marks.find("!")), "a number", fix)
         floats = [c.floats if isinstance(c, Decimals) else c for c in self.exact.values()]
         for column, values in zip(columns, floats, strict=True):

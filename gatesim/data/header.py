@@ -197,7 +197,7 @@ def _run_length(column: Column) -> int:
     # The first rows settle most columns, and spare splitting the rest.
     if width < 2 or not all(map(run.fullmatch, _sample(column))):
         return 0
-    cells = set(column.cells)
+    cells = column.distinct
     is_run = all(map(run.fullmatch, cells)) and not all(map(_WHOLE_NUMBER.fullmatch, cells))
     return width if is_run else 0
 

@@ -76,7 +76,7 @@ def _is_candidate(header: Header, column: Column, job: Job, circuit: Circuit | N
     if not column.is_words:
         return True
     # Two words and no gaps, such as H and L, may be meant as bits, and so must get an error.
-    cells = set(column.cells)
+    cells = column.distinct
     if any(map(is_value, cells)) or (len(cells) == 2 and "" not in cells):
         return True
     warnings.warn(Note(f"{column.title} has no bits, and is left out"), stacklevel=2)
