@@ -194,7 +194,7 @@ def _numbers(column: Column) -> Decimals:
         )
     if column.bits or all(folded(cell) in TRUTHS for cell in column.distinct):
         bits = as_bits(column.checked_marks("01f"))
-        return Decimals(np.frombuffer(bits.encode(), np.uint8) - float(ord("0")), bits, True)
+        return Decimals(np.frombuffer(bits.encode(), np.uint8).astype(float) - ord("0"), bits, True)
     cells = [cell.replace(",", ".") for cell in column.cells]
     if all(cells):
         with suppress(ValueError):

@@ -9,10 +9,10 @@ import numpy as np
 
 from gatesim.data.columns import Column, read_numbers
 from gatesim.data.header import Header, renamed
-from gatesim.data.roles import Chosen, Roles, choose_columns, one_hot_group
+from gatesim.data.roles import Roles, choose_columns, one_hot_group
 from gatesim.data.sheets.cells import as_bits
 from gatesim.data.sheets.reading import read_sheet
-from gatesim.data.sources import TableLike
+from gatesim.data.sources import Chosen, TableLike
 from gatesim.engine.numeric.signals import Array, Decimals
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, counted, listing

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gatesim.data.dataset import Dataset, read_dataset
-from gatesim.data.roles import Chosen, words_of
-from gatesim.data.sources import DataFrame, TableLike, is_table
+from gatesim.data.roles import words_of
+from gatesim.data.sources import Chosen, DataFrame, TableLike, is_table
 from gatesim.data.truth_tables import table_circuit
 from gatesim.engine.numeric.columns import class_columns, evaluate_columns
 from gatesim.engine.numeric.signals import Array, Decimals
@@ -131,17 +131,20 @@ def _from_dataset(dataset: Dataset, circuit: Circuit | None) -> LabelledRows:
 
 
 def _from_circuit(
-    table: Circuit, chosen: Sequence[str], circuit: Circuit | None, strictly: bool
+    table: Circuit, chosen: Sequence[str], circuit: Circuit | None, must_have_all: bool
 ) -> LabelledRows:
-    """`table`'s truth table, at the levels of `circuit`'s inputs where they have any."""
+    """`table`'s truth table, at the levels of `circuit`'s inputs where they have any.
+
+    A test set need not have the `chosen` outputs, since its own can be matched by position.
+    """
     _check_table(table)
     width = len(table.inputs)
     bits = dict(zip(table.inputs, bit_matrix(range(2**width), width).T, strict=True))
     targets = _table_targets(table, bits)
-    if strangers := [name for name in chosen if name not in targets]:
-        if strictly:
-            fix = suggestion(strangers[0], targets) or f"Its outputs are {listing(targets)}."
-            raise CircuitError(f"{table.name} has no output {listing(strangers)}", fix=fix)
+    if unknown := [name for name in chosen if name not in targets]:
+        if must_have_all:
+            fix = suggestion(unknown[0], targets) or f"Its outputs are {listing(targets)}."
+            raise CircuitError(f"{table.name} has no output {listing(unknown)}", fix=fix)
     elif chosen:
         targets = {name: targets[name] for name in chosen}
     columns = [

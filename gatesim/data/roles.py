@@ -12,6 +12,7 @@ import numpy as np
 from gatesim.data.columns import Column
 from gatesim.data.header import Header, renamed
 from gatesim.data.sheets.cells import as_bits, is_value
+from gatesim.data.sources import Chosen
 from gatesim.engine.numeric.signals import Array
 from gatesim.formats.netlists.readers.covers import first_conflict
 from gatesim.model.circuit import Circuit
@@ -19,8 +20,6 @@ from gatesim.model.errors import CircuitError, Note, counted
 
 Job = Literal["check", "synth", "train"]
 """`plot` reads as `train` does."""
-Chosen = str | int | Sequence[str | int]
-"""Columns as a user gives them: names, numbers from 1, or ranges."""
 
 
 class Roles(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -23,6 +24,8 @@ class DataFrame(Protocol):
 
 
 TableLike = FilePath | DataFrame
+Chosen = str | int | Sequence[str | int]
+"""Columns as a user gives them: names, numbers from 1, or ranges."""
 
 
 def is_table(source: object, bare: bool = False) -> bool:

@@ -1,8 +1,6 @@
 """A specification: any circuit, or a truth table."""
 
-from collections.abc import Sequence
-
-from gatesim.data.sources import DataFrame, is_table
+from gatesim.data.sources import Chosen, DataFrame, is_table
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
@@ -14,8 +12,8 @@ SpecLike = CircuitLike | DataFrame
 def load_spec(
     source: SpecLike,
     *,
-    inputs: str | int | Sequence[str | int] = (),
-    targets: str | int | Sequence[str | int] = (),
+    inputs: Chosen = (),
+    targets: Chosen = (),
     like: Circuit | None = None,
     by_position: bool = False,
 ) -> Circuit:

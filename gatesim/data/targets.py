@@ -104,6 +104,7 @@ def is_two_valued(values: Array) -> bool:
 
 
 def _target(answer: Answer, is_named: bool, where: str, column: Array) -> Target:
+    """`is_named` says that the circuit names its classes, and `where` names the column."""
     values, kind = distinct(column), answer.activation
     is_words = column.dtype.kind == "U"
     if not (is_words or answer.classes):
@@ -132,8 +133,8 @@ def _target(answer: Answer, is_named: bool, where: str, column: Array) -> Target
 
 def _mismatch(answer: Answer, is_named: bool, where: str, labels: Sequence[str]) -> CircuitError:
     if is_named:
-        strangers = (label for label in labels if label not in answer.classes)
-        message = f"{where} has {listing(strangers)}, which `{answer.name}` has no class for"
+        unknown = (label for label in labels if label not in answer.classes)
+        message = f"{where} has {listing(unknown)}, which `{answer.name}` has no class for"
         return CircuitError(message, fix=f"Its classes are {listing(answer.classes)}.")
     gives = f"tells {len(answer.classes)} classes apart" if answer.classes else "gives a number"
     return CircuitError(

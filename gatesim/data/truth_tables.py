@@ -7,10 +7,10 @@ from pathlib import Path
 from gatesim.data.columns import Column
 from gatesim.data.header import Header
 from gatesim.data.long_tables import diagram_neurons, whole_tables
-from gatesim.data.roles import Chosen, Job, Roles, by_row, choose_columns
+from gatesim.data.roles import Job, Roles, by_row, choose_columns
 from gatesim.data.sheets.cells import as_bits
 from gatesim.data.sheets.reading import read_sheet
-from gatesim.data.sources import TableLike
+from gatesim.data.sources import Chosen, TableLike
 from gatesim.formats.naming import Names
 from gatesim.formats.netlists.readers.covers import Literal, cover_neurons, first_conflict
 from gatesim.model.building.builder import Builder

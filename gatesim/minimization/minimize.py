@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from gatesim.data.spec import SpecLike
+from gatesim.data.sources import Chosen
+from gatesim.data.spec import SpecLike, load_spec
 from gatesim.minimization.answers import DEFAULT_SECONDS, ROW_LISTS, Simplified, find_answers
 from gatesim.minimization.cubes import set_bits
 from gatesim.minimization.expressions import names_read
@@ -26,6 +27,8 @@ def minimize(
     form: str | None = None,
     notation: str | None = None,
     cone: str | Iterable[str] = (),
+    inputs: Chosen = (),
+    target: Chosen = (),
     timeout: float = DEFAULT_SECONDS,
     progress: Progress = unreported,
 ) -> Formulas:
@@ -34,14 +37,15 @@ def minimize(
     `form` is "sop", "pos", "nand", "nor", "minterms" or "maxterms"; by default it is a named gate
     where there is one, and otherwise the minimal sum of products. `notation` is "words", "algebra"
     or "latex". `cone` names the outputs or hidden neurons wanted. After `timeout` seconds in all,
-    the search for a minimum ends with the best formula so far.
+    the search for a minimum ends with the best formula so far. `inputs` and `target` choose the
+    columns of a truth table.
     """
     check_choice("form", form, FORMS)
     check_choice("notation", notation, NOTATIONS)
     if not timeout > 0:
         raise CircuitError("the timeout must be more than 0 seconds")
     with collector_paused():
-        selection = select(circuit, fixed, cone)
+        selection = select(load_spec(circuit, inputs=inputs, targets=target), fixed, cone)
         try:
             functions = selection.functions()
             if form in ROW_LISTS:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from gatesim.data.labelled_rows import Data, read_rows
-from gatesim.data.roles import Chosen
+from gatesim.data.sources import Chosen
 from gatesim.data.targets import answers, match_targets
 from gatesim.formats.registry import CircuitLike, as_circuit
 from gatesim.model.cones import cone_outputs

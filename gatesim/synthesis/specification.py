@@ -10,8 +10,7 @@ import numpy as np
 
 from gatesim.checking.check import check
 from gatesim.data.long_tables import diagram_neurons
-from gatesim.data.roles import Chosen
-from gatesim.data.sources import DataFrame, TableLike
+from gatesim.data.sources import Chosen, DataFrame, TableLike
 from gatesim.data.spec import load_spec
 from gatesim.engine.boolean.decision_diagram import decision_diagram
 from gatesim.engine.boolean.lowering import first_non_boolean

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from gatesim.checking.check import CheckResult, check
-from gatesim.data.roles import Chosen
+from gatesim.data.sources import Chosen
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime, share
 from gatesim.model.errors import CircuitError, Note, counted

@@ -8,6 +8,7 @@ from itertools import islice
 from math import log10
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from gatesim.data.sources import Chosen
 from gatesim.data.spec import SpecLike, load_spec
 from gatesim.engine.runners.exhaustive import Runner
 from gatesim.formats.files import FilePath, whole_file
@@ -49,19 +50,21 @@ def truth_table(
     buses: bool = False,
     where: str | Iterable[str] = (),
     rows: slice | range | None = None,
+    inputs: Chosen = (),
+    target: Chosen = (),
     progress: Progress = unreported,
 ) -> TruthTable:
     """The table over the inputs that are not `fixed`.
 
     `hidden` adds the hidden neurons, `buses` shows each bus as one number, and `where` keeps only
     the rows on which a formula, or each of several, holds. `rows` then picks consecutive rows,
-    counted from 0.
+    counted from 0. If `circuit` is itself a table, `inputs` and `target` choose its columns.
     """
-    circuit = load_spec(circuit)
+    circuit = load_spec(circuit, inputs=inputs, targets=target)
     values = some_inputs(circuit, fixed or {})
-    inputs, outputs = input_columns(circuit, buses), output_columns(circuit, buses, hidden)
+    left, right = input_columns(circuit, buses), output_columns(circuit, buses, hidden)
     # The rows count upward in the input columns, whatever the order of a bus's bits as ports.
-    in_order = dict.fromkeys(signal for column in inputs for signal in column.signals)
+    in_order = dict.fromkeys(signal for column in left for signal in column.signals)
     free = [name for name in in_order if name not in values]
     if real := [name for name in free if not circuit.levels(name)]:
         raise CircuitError(
@@ -83,7 +86,7 @@ def truth_table(
         source = filtered(source, formulas, rows)
     else:
         source = replace(source, rows=chosen)
-    return TruthTable(source, inputs, outputs, limited=rows is None)
+    return TruthTable(source, left, right, limited=rows is None)
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gatesim.data.labelled_rows import Data, LabelledRows, read_rows
-from gatesim.data.roles import Chosen
+from gatesim.data.sources import Chosen
 from gatesim.data.targets import match_targets
 from gatesim.engine.numeric.blas import suitable_threads
 from gatesim.formats.registry import CircuitLike, as_circuit

@@ -41,6 +41,14 @@ def test_no_digit_is_lost(low, high):
     assert gatesim.train(frame, circuit=circuit, epochs=0).accuracy == 1
 
 
+def test_every_reader_of_a_truth_table_takes_its_columns():
+    frame = pd.DataFrame({"y": [0, 0, 0, 1], "a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "z": 0})
+    chosen = {"inputs": "a,b", "target": "y"}
+    assert gatesim.truth_table(frame, **chosen).counts() == {"y": 1}
+    assert str(gatesim.minimize(frame, **chosen)).strip() == "y = a and b"
+    assert str(gatesim.kmap(frame, **chosen)).startswith("y = a and b")
+
+
 def test_a_truth_table_reads_back_with_its_dont_cares():
     frame = gatesim.truth_table(gatesim.from_formula("F(A,B) = m(1) + d(3)")).to_pandas()
     assert gatesim.check(gatesim.from_formula("F(A,B) = B"), frame).verdict == "equal"

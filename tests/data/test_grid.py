@@ -38,6 +38,12 @@ def test_a_bad_cell_is_left_to_csv(cell, usual):
     assert read([[usual] * 3] * 30 + [[usual, cell, usual]], ",") is None
 
 
+def test_a_short_row_in_a_block_of_its_own(monkeypatch):
+    monkeypatch.setattr(grid, "_BLOCK_CHARACTERS", 1)
+    assert read([["cat", "0", "1"]] * 30 + [["0", "1"]], ",") is None
+    assert read([["0", "1", "cat"]] * 30 + [["0", "1", "", ""]], ",") is None
+
+
 def test_words_keep_their_points():
     found = read([["1.5", "2", "I. setosa"], ["2.5", "1", "v1.2"], ["0.5", "1", "v12"]], ",")
     assert found.cells(2) == ["I. setosa", "v1.2", "v12"]

@@ -33,7 +33,8 @@ _STATUSES = {"error": BAD_INPUT, "different": FAILED, "undecided": UNDECIDED, "e
     "formulas",
     multiple=True,
     metavar="FORMULA",
-    help="Use a formula, such as 'a and not b', as a circuit. Repeatable.",
+    help="Use a formula, such as 'a and not b', as a circuit. Repeat it for more circuits. "
+    "Formulas that name their outputs, as in 'S = a xor b', make one circuit together.",
 )
 @click.option(
     "--against",

@@ -102,7 +102,8 @@ class Grid:
             or ((characters != characters[0]) & ~is_digit).any()
         ):
             raise ValueError("the lines differ in more than single digits")
-        columns = np.repeat(self._load(first[:-1], np.int16).T, len(characters), axis=1)
+        first_row = self._load(first[:-1], np.int16).reshape(self._layout.width, 1)
+        columns = np.repeat(first_row, len(characters), axis=1)
         columns[in_numbers] = characters.T[is_digit[0]] - ord("0")
         return columns.T
 

@@ -37,7 +37,7 @@ class Layout(NamedTuple):
 def first_lines(text: str) -> list[str]:
     """Enough to tell the layout from, after any comments at the top."""
     lines = (line[1] for line in re.finditer("(.*)\n", text))
-    comments = []
+    comments: list[str] = []
     for line in lines:
         if not line.startswith("#"):
             return [*comments, line, *islice(lines, SAMPLE_LINES - 1)]

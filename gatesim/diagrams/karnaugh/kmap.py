@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from gatesim.data.spec import SpecLike
+from gatesim.data.sources import Chosen
+from gatesim.data.spec import SpecLike, load_spec
 from gatesim.diagrams.render.themes import THEMES
 from gatesim.formats.files import FilePath, write_file
 from gatesim.formats.suffixes import format_of
@@ -60,18 +61,21 @@ def kmap(
     form: str = "sop",
     notation: str | None = None,
     cone: str | Iterable[str] = (),
+    inputs: Chosen = (),
+    target: Chosen = (),
     theme: str | None = None,
 ) -> KarnaughMaps:
     """The Karnaugh map of each output, over 2 to 6 inputs that are not `fixed`.
 
     The groups are the terms of the minimal formula: of the 1s if `form` is "sop", and of the 0s if
     it is "pos". `notation` is "words" or "algebra". `cone` names the outputs or hidden neurons
-    wanted. `theme` is "light", "dark" or "print".
+    wanted. `theme` is "light", "dark" or "print". `inputs` and `target` choose the columns of a
+    truth table.
     """
     check_choice("form of a map", form, FORMS)
     check_choice("notation for a map", notation, NOTATIONS)
     check_choice("theme", theme, THEMES)
-    selection = select(circuit, fixed, cone)
+    selection = select(load_spec(circuit, inputs=inputs, targets=target), fixed, cone)
     maps = partial(maps_of, selection, form)
     latex_maps = None if notation else partial(maps, "latex")
     return KarnaughMaps(maps(notation or selection.notation), theme or "light", latex_maps)

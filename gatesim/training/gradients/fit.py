@@ -47,13 +47,14 @@ class Fit:
             Scaling(scale_of(layer.sources, pairs), scale_of(layer.units, pairs))
             for layer in self.network.layers
         ]
-        self.goals: dict[int, tuple[Array, bool]] = {}  # Rows × units, and whether any is free.
+        self.layer_targets: dict[int, tuple[Array, bool]] = {}
+        """By the number of a layer: rows × units, and whether any of those is a don't-care."""
         free = np.full(len(self.rows), np.nan)
         for number, layer in enumerate(self.network.layers):
             if not wanted.keys().isdisjoint(layer.units):
-                goal = np.column_stack([wanted.get(unit, free) for unit in layer.units])
-                goal = self.scalings[number].units.applied(goal).astype(dtype)
-                self.goals[number] = goal, bool(np.isnan(goal).any())
+                table = np.column_stack([wanted.get(unit, free) for unit in layer.units])
+                table = self.scalings[number].units.applied(table).astype(dtype)
+                self.layer_targets[number] = table, bool(np.isnan(table).any())
 
     def start(self, start: str | None, rng: np.random.Generator) -> None:
         if start is None:
@@ -91,8 +92,8 @@ class Fit:
     def errors(self, values: Array, rows: Array) -> dict[int, Array]:
         """Output - target, for each layer that has targets."""
         errors = {}
-        for number, (goal, has_free) in self.goals.items():
-            wanted = goal.take(rows, axis=0).T
+        for number, (targets, has_free) in self.layer_targets.items():
+            wanted = targets.take(rows, axis=0).T
             errors[number] = values[self.network.layers[number].writes] - wanted
             if has_free:
                 errors[number][np.isnan(wanted)] = 0
@@ -101,8 +102,8 @@ class Fit:
     def targets(self, rows: Array) -> Array:
         """Signals × rows, with NaN where there is no target."""
         targets = np.full((len(self.network.position), len(rows)), np.nan)
-        for number, (goal, _) in self.goals.items():
-            targets[self.network.layers[number].writes] = goal[rows].T
+        for number, (wanted, _) in self.layer_targets.items():
+            targets[self.network.layers[number].writes] = wanted[rows].T
         return targets
 
     def total_loss(self, errors: Mapping[int, Array]) -> float:
@@ -119,7 +120,7 @@ class Fit:
         for start in range(0, len(self.rows), _BLOCK):
             rows = np.arange(start, min(start + _BLOCK, len(self.rows)))
             values, classes = self.forward(rows), []
-            for layer in (self.network.layers[number] for number in self.goals):
+            for layer in (self.network.layers[number] for number in self.layer_targets):
                 outputs = values[layer.writes]
                 if layer.activation == "softmax":
                     classes.append((outputs == outputs.max(axis=0)).tobytes())
