@@ -26,8 +26,6 @@ _ACCURACY = 1e-7
 """The most that a sum may lose to cancellation, relative to its size if that is above 1."""
 _SINGLE_EXACT_BELOW = 2.0**23
 """As EXACT_BELOW for single precision, which is twice as fast."""
-_TILE_VALUES, _LEAST_TILE_ROWS = 2**18, 256
-"""A tile of floats stays in the cache, yet has enough rows to repay reading the matrix."""
 
 
 class Sums(NamedTuple):
@@ -203,14 +201,11 @@ def _nearest_floats(numbers: Sequence[Number]) -> Array:
 
 
 def _product(matrix: Array, sources: Sequence[Array], rows: int) -> Array:
-    """The matrix times the sources and a 1. Bits stay narrow until their turn comes."""
-    stacked = np.array(
-        [*sources, np.ones(rows, np.int8)], object if matrix.dtype == object else None
-    )
-    product = np.empty((len(matrix), rows), matrix.dtype)
-    step = max(_LEAST_TILE_ROWS, _TILE_VALUES // len(stacked))
-    for tile in (slice(start, start + step) for start in range(0, rows, step)):
-        np.matmul(matrix, stacked[:, tile].astype(matrix.dtype, copy=False), out=product[:, tile])
+    stacked = np.empty((len(sources) + 1, rows), matrix.dtype)
+    for row, values in zip(stacked, sources, strict=False):
+        row[:] = values
+    stacked[-1] = 1
+    product: Array = matrix @ stacked
     return product
 
 
