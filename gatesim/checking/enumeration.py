@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from gatesim.checking.claims import Claims, Side
+from gatesim.checking.claims import Claims
 from gatesim.checking.findings import Findings, Search
 from gatesim.checking.replay import refute_by_replay
-from gatesim.engine.conditions.probes import Probe, read_rows
+from gatesim.engine.conditions.probes import read_rows
 from gatesim.engine.rows import bit_matrix
-from gatesim.model.neuron import LAYER_ACTIVATIONS
 
 if TYPE_CHECKING:
     from gatesim.engine.numeric.signals import Array
@@ -47,38 +46,6 @@ def search_rows(claims: Claims, findings: Findings) -> Search:
 def try_random_rows(claims: Claims, findings: Findings) -> Search:
     rows = islice(claims.region.random_rows(), SAMPLES)
     return (0 for _ in _try_in_blocks(claims, rows, findings))
-
-
-def prove_copies(claims: Claims, findings: Findings) -> None:
-    """Prove each output whose neurons are the reference's but for their names and order.
-
-    Floats that must agree to the last bit are slow to compare, and seldom do so otherwise.
-    """
-    if "reference" not in claims.sides:
-        return
-    known: dict[object, int] = {}
-    ours, theirs = (_numbered(claims.sides[role], known) for role in ("circuit", "reference"))
-    for number, claim in enumerate(claims.each):
-        if claim.paired and ours[claim.paired.ours] == theirs[claim.paired.theirs]:
-            findings.prove(number)
-
-
-def _numbered(side: Side, known: dict[object, int]) -> dict[Probe, int]:
-    """A number for what each probe reads, which is shared by neurons that are alike."""
-    circuit, kinds = side.circuit, side.circuit.kinds
-    numbers = {x: known.setdefault((p, kinds[x]), len(known)) for x, p in side.places.items()}
-    rules, layers = {}, circuit.layers
-    for neuron in circuit.neurons(circuit.cone(side.signals)):
-        terms = sorted((numbers[x], *w.as_integer_ratio()) for x, w in neuron.weights.items())
-        rule = neuron.activation, bool(neuron.fire_on_tie), neuron.bias, *terms
-        rules[neuron.name] = numbers[neuron.name] = known.setdefault(rule, len(known))
-        if neuron.activation in LAYER_ACTIVATIONS:  # Each unit depends on its whole layer.
-            units = layers[str(neuron.layer)]
-            if neuron.name == units[-1]:
-                whole = tuple(rules[unit] for unit in units)
-                for place, unit in enumerate(units):
-                    numbers[unit] = known.setdefault((place, whole), len(known))
-    return {probe: numbers[probe.signal] for probe in side.probes}
 
 
 def broken_on(claims: Claims, rows: Sequence[int]) -> "Array":

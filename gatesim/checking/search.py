@@ -8,10 +8,10 @@ from contextlib import suppress
 from functools import lru_cache
 
 from gatesim.checking.claims import Claims, Settled
+from gatesim.checking.copies.search import prove_copies, prove_reweighted
 from gatesim.checking.enumeration import (
     FEW_ROWS,
     SAMPLES,
-    prove_copies,
     search_rows,
     try_random_rows,
 )
@@ -28,6 +28,7 @@ _SECONDS_AFTER_A_DIFFERENCE = 2
 _WIDE_FAN_IN, _DENSITY = 8, 1 / 32
 """A circuit is better held as matrices than as logic if it has so many edges for each neuron, and
 this share of all the edges that it could have."""
+_QUICKLY_SIMULATED_ROWS = 2**24
 _EDGES_AS_SLOW_AS_NUMPY, _EDGES_AS_SLOW_AS_AN_INPUT = 5000, 10
 """Lowering so many edges takes as long as importing NumPy, and as one input's random values."""
 
@@ -70,6 +71,8 @@ def _search(claims: Claims, findings: Findings, limit: Limit) -> Search:
     settled: Settled = {}
     if edges or not lowers:
         prove_copies(claims, findings)
+    if findings.pending and edges and region.size > _QUICKLY_SIMULATED_ROWS:
+        yield from prove_reweighted(claims, findings)
     if findings.pending and edges and not region.is_everything:
         from gatesim.checking.bounds.search import search_by_bounds
 

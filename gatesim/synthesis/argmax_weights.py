@@ -6,26 +6,25 @@ the numbers must satisfy. A wide layer of arbitrary weights suits neither, but i
 close to a tie that it needs about all the digits that it has.
 """
 
-import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gatesim.checking.copies.winners import (
+    Levels,
+    has_few_rows,
+    has_few_totals,
+    pattern_of,
+    ranking_of,
+    winners_of,
+)
 from gatesim.model.clock import Clock
 from gatesim.model.neuron import Neuron
-from gatesim.model.numbers import as_integers
 from gatesim.solvers.linear_program import Floats, LinearProgram, least_of
 
-Levels = Sequence[tuple[int, int]]
-"""The low and high of each source."""
-
-# These keep a search to seconds.
-_MOST_SUMS = 2**22  # Rows times units: 18 sources for ten units.
-_MOST_NUMBERS = 400  # Weights and biases, which are the variables of the linear program.
-_MOST_TOTALS = 2**14  # Over all units: ten with 1,600 weights of ±1 each.
+_MOST_NUMBERS = 400
+"""The variables of the linear program. This keeps a search to seconds."""
 
 _GROWTH = 1.05  # From one scale to the next, so the result is within 5% of the first that rounds.
 _ENOUGH_LEAD = 0.9  # While solving. The rest is left for the solver's own rounding.
@@ -40,30 +39,16 @@ def smaller_layers(units: Sequence[Neuron], levels: Levels, clock: Clock) -> Ite
                 yield contest.layer(numbers.astype(np.int64).tolist())
 
 
-def has_same_winners(units: Sequence[Neuron], others: Sequence[Neuron], levels: Levels) -> bool:
-    """Whether two layers are proved to agree on every row. This uses no floats."""
-    patterns = [_pattern(unit) for unit in units]
-    if (
-        _ByRanking.suits(units, levels)
-        and patterns == [_pattern(unit) for unit in others]
-        and _ranking(units, levels) == _ranking(others, levels)
-    ):
-        return True
-    return _ByRows.suits(units, levels) and np.array_equal(
-        _winners(units, levels), _winners(others, levels)
-    )
-
-
 class _ByRows:
     """For few sources: each row's winner must lead. A unit's numbers are its weights and bias."""
 
     @staticmethod
     def suits(units: Sequence[Neuron], levels: Levels) -> bool:
         numbers = len(units) * (len(levels) + 1)
-        return len(units) << len(levels) <= _MOST_SUMS and numbers <= _MOST_NUMBERS
+        return has_few_rows(units, levels) and numbers <= _MOST_NUMBERS
 
     def __init__(self, units: Sequence[Neuron], levels: Levels) -> None:
-        self._units, self._winners = units, _winners(units, levels)
+        self._units, self._winners = units, winners_of(units, levels)
         columns = np.meshgrid(*levels, [1], indexing="ij")
         self._rows = np.column_stack([column.ravel() for column in columns]).astype(float)
         self.costs = np.tile([1.0] * len(levels) + [0.0], (len(units), 1))
@@ -98,12 +83,11 @@ class _ByRanking:
 
     @staticmethod
     def suits(units: Sequence[Neuron], levels: Levels) -> bool:
-        totals = sum(sum(map(abs, _pattern(unit))) + 1 for unit in units)
-        return totals <= _MOST_TOTALS and 2 * len(units) <= _MOST_NUMBERS
+        return has_few_totals(units) and 2 * len(units) <= _MOST_NUMBERS
 
     def __init__(self, units: Sequence[Neuron], levels: Levels) -> None:
         self._units = units
-        self._owners, totals = np.array(_ranking(units, levels)).T
+        self._owners, totals = np.array(ranking_of(units, levels)).T
         self._terms = np.column_stack([totals, np.ones(len(totals))])
         self.costs = np.tile([1.0, 0.0], (len(units), 1))
 
@@ -119,7 +103,7 @@ class _ByRanking:
     def layer(self, numbers: list[list[int]]) -> list[Neuron]:
         return [
             unit._replace(
-                weights={s: scale * w for s, w in zip(unit.weights, _pattern(unit), strict=True)},
+                weights={s: scale * w for s, w in zip(unit.weights, pattern_of(unit), strict=True)},
                 bias=bias,
             )
             for unit, (scale, bias) in zip(self._units, numbers, strict=True)
@@ -145,33 +129,3 @@ def _least_numbers(contest: _ByRows | _ByRanking, clock: Clock) -> Floats | None
     # This ends, since the leads grow with the scale and the errors of rounding do not.
     rounded = ((numbers * _GROWTH**step).round() for step in count())
     return next(whole for whole in rounded if not len(contest.unmet(whole, 1)))
-
-
-def _winners(units: Sequence[Neuron], levels: Levels) -> NDArray[np.intp]:
-    """The first of the units with the largest sum, on each row."""
-    whole, _ = as_integers(n for unit in units for n in (unit.bias, *unit.weights.values()))
-    kind = np.int64 if sum(map(abs, whole)) < 2**63 else object
-    sums, *columns = np.array(whole, kind).reshape(len(units), -1).T[:, None]
-    for weights, (low, high) in zip(reversed(columns), reversed(levels), strict=True):
-        sums = np.vstack([sums + low * weights, sums + high * weights])
-    return np.asarray(sums.argmax(axis=1))
-
-
-def _pattern(unit: Neuron) -> list[int]:
-    """A unit's weights as whole numbers in lowest terms."""
-    whole, _ = as_integers(unit.weights.values())
-    divisor = math.gcd(*whole) or 1
-    return [weight // divisor for weight in whole]
-
-
-def _ranking(units: Sequence[Neuron], levels: Levels) -> list[tuple[int, int]]:
-    """Each unit with each total of its pattern, from the sum that loses to all up to the best."""
-    sums = {}
-    for place, unit in enumerate(units):
-        pattern = _pattern(unit)
-        scale = Fraction(unit.largest_weight, max(map(abs, pattern), default=0) or 1)
-        ends = [sorted((w * low, w * high)) for w, (low, high) in zip(pattern, levels, strict=True)]
-        gap = math.gcd(*(high - low for low, high in ends)) or 1
-        for total in range(sum(low for low, _ in ends), sum(high for _, high in ends) + 1, gap):
-            sums[place, total] = scale * total + unit.bias, -place
-    return sorted(sums, key=sums.__getitem__)

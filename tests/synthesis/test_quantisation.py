@@ -7,12 +7,16 @@ from functions import all_weights, from_weights
 from random_circuits import plain_rows, random_circuit
 
 import gatesim
+from gatesim.checking.copies.neurons import namesakes_agree
 from gatesim.model.building.editing import with_neurons
-from gatesim.synthesis.quantisation import has_same_neurons
 
 
 def quantised(spec, **options):
     return gatesim.synthesize(spec, keep_structure=True, **options)
+
+
+def has_same_neurons(circuit, spec):
+    return all(namesakes_agree(spec, circuit))
 
 
 def trained(inputs, seed=0):

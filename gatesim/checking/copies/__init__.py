@@ -1,0 +1,1 @@
+"""Proofs for circuits with the same wires, neuron by neuron, as after quantising the weights."""
