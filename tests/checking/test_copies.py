@@ -33,15 +33,12 @@ def test_rules_agree_only_if_their_tables_do(scale):
 
 def test_a_binarised_network_equals_its_quantised_version_until_a_bias_moves():
     rng = np.random.default_rng(0)
-    layers = [
-        (
-            rng.choice([-1, 1], (units, inputs)) * rng.uniform(0.1, 2, (units, 1)).round(5),
-            bias,
-            kind,
-        )
-        for inputs, units, kind in ((100, 40, "sign"), (40, 10, "argmax"))
-        for bias in [rng.normal(size=units).round(6)]
-    ]
+
+    def layer(inputs, units, activation):
+        signs, scales = rng.choice([-1, 1], (units, inputs)), rng.uniform(0.1, 2, (units, 1))
+        return signs * scales.round(5), rng.normal(size=units).round(6), activation
+
+    layers = [layer(100, 40, "sign"), layer(40, 10, "argmax")]
     network = gatesim.from_layers(layers, input_kind="bipolar")
     small = gatesim.synthesize(network, keep_structure=True).circuit
     assert small != network
