@@ -42,11 +42,11 @@ def trace(circuit: Circuit, inputs: Mapping[str, Number]) -> Trace:
 
 
 def weighted_sum(neuron: Neuron, values: Mapping[str, Value]) -> Number:
-    total = neuron.bias
+    total: Number = 0
     for source, weight in neuron.weights.items():
-        value = values[source]
-        total += weight * (float_as_fraction(value) if isinstance(value, float) else value)
-    return simplest(total)
+        if value := values[source]:
+            total += weight * (float_as_fraction(value) if isinstance(value, float) else value)
+    return simplest(total + neuron.bias)
 
 
 def activate(neuron: Neuron, total: Number) -> Value:

@@ -112,7 +112,8 @@ class ProgramSolver:
         self._solver.add([-1])
         self._numbers = {0: 1}  # The solver's number for each variable.
         self._inputs: dict[int, int] = {}
-        self._unused, self._switch = count(2), 1
+        self._unused = count(2)
+        self._switch: int = 1
         self._calls = 0
 
     def _number(self, literal: int) -> int:

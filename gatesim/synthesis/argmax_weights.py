@@ -114,7 +114,7 @@ def _least_numbers(contest: _ByRows | _ByRanking, clock: Clock) -> Floats | None
     """A row of whole numbers for each unit, or None if floats are too coarse to find them."""
     # The variables are each number's positive part, and then each negative part.
     program = LinearProgram(np.tile(contest.costs.ravel(), 2), 0, np.inf)
-    numbers = np.zeros(contest.costs.shape)
+    numbers: Floats = np.zeros(contest.costs.shape)
     while len(factors := contest.unmet(numbers, _ENOUGH_LEAD)):
         clock.tick()
         matrix = factors.reshape(len(factors), -1)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from gatesim.checking.check import CheckResult, check
+from gatesim.checking.copies.neurons import namesakes_agree
 from gatesim.data.sources import Chosen
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime, share
@@ -21,7 +22,7 @@ from gatesim.synthesis.exact.refutation import Refutation, refutation
 from gatesim.synthesis.function import INTEGER_INPUTS, TABLE_INPUTS, Function
 from gatesim.synthesis.methods import Found, Job, fewest, one_each
 from gatesim.synthesis.network import Bounds
-from gatesim.synthesis.quantisation import hardened, has_same_neurons, quantised
+from gatesim.synthesis.quantisation import hardened, quantised
 from gatesim.synthesis.specification import Spec, specified, two_valued
 
 PROOF_SECONDS = 600
@@ -202,7 +203,7 @@ def _own_neurons(request: _Request) -> Circuit | None:
 
 def _as_it_was(circuit: Circuit, spec: Circuit) -> Synthesis:
     """The result for a circuit that has the neurons of `spec`. They are compared one by one."""
-    if not has_same_neurons(circuit, spec):
+    if not all(namesakes_agree(spec, circuit)):
         raise AssertionError("new weights changed a neuron's function")
     proof = CheckResult(len(spec.inputs), spec.outputs, (), (), (), (), ())
     return Synthesis("found", circuit, not spec.neuron_names, proof)

@@ -55,8 +55,8 @@ class Relations:
             if equation := self._by_least.get(least := min(left)):
                 _subtract(left, simplest(Fraction(left[least], equation[least])), equation)
             else:
-                _, *variables = least
-                found.append((left.pop(least), literal_of(*variables) if variables else HIGH))
+                literal = HIGH if least == _unknown() else literal_of(least[-1])
+                found.append((left.pop(least), literal))
         return found
 
     def _add(self, equation: _Equation) -> None:

@@ -140,5 +140,6 @@ def _can_differ(
     every = [twin, *(literal for _, literal in terms)]
     twin, *literals = logic.include(Program(window.inputs, window.gates, every), logic.inputs)
     total = Sum(logic, zip((weight for weight, _ in terms), literals, strict=True))
-    miter = logic.program([total.reaches(least), twin])
-    return ProgramSolver(miter).can_differ(*miter.outputs, _CONFLICTS)
+    neuron = total.reaches(least)
+    solver = ProgramSolver(Program(window.inputs, logic.gates, ()))
+    return solver.can_differ(neuron, twin, _CONFLICTS)
