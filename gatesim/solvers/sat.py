@@ -69,6 +69,9 @@ class Solver:
 class ProgramSolver:
     """Holds the clauses of only those gates that it has been asked about. The program may grow."""
 
+    _switch: int
+    """The variable that makes the latest passing clause bind."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self._restart()
@@ -113,7 +116,7 @@ class ProgramSolver:
         self._numbers = {0: 1}  # The solver's number for each variable.
         self._inputs: dict[int, int] = {}
         self._unused = count(2)
-        self._switch: int = 1
+        self._switch = 1
         self._calls = 0
 
     def _number(self, literal: int) -> int:
