@@ -5,7 +5,8 @@ A format is a module with one or both of
     read(data: bytes, path: str, cut_latches: bool) -> Circuit
     write(circuit: Circuit, suffix: str) -> bytes
 
-and is imported only when it is used. The YAML and ONNX readers have options of their own.
+and is imported only when it is used. In place of `cut_latches`, the YAML reader takes `params`, and
+the ONNX reader `input_kind` and `argmax`.
 """
 
 import os

@@ -63,13 +63,21 @@ def integer_forms(circuit: Circuit, signals: Iterable[str]) -> dict[str, Integer
 
     An argmax layer brings new neurons, under names that no signal or port has.
     """
-    forms, taken = {}, {*circuit.graph, *circuit.outputs, *circuit.buses}
-    for neuron in circuit.neurons(circuit.cone(signals)):
-        if neuron.activation != "argmax":
-            forms[neuron.name] = integer_form(neuron, circuit.kinds)
-        elif neuron.name not in forms:
-            forms |= _duels(_layer_of(circuit, neuron.name), circuit.kinds, {}, taken)
-    return {name: form.in_lowest_terms() for name, form in forms.items()}
+    forms, taken, kinds = {}, {*circuit.graph, *circuit.outputs, *circuit.buses}, circuit.kinds
+    by_shape: dict[Hashable, IntegerForm] = {}  # A netlist has few kinds of neuron.
+    for name in circuit.cone(signals):
+        if kinds[name] != "argmax":
+            sources = list(circuit.graph.predecessors(name))
+            shape = circuit.shape(name), *map(kinds.__getitem__, sources)
+            if (alike := by_shape.get(shape)) is None:
+                alike = integer_form(circuit.neuron(name), kinds).in_lowest_terms()
+                by_shape[shape] = alike
+            weights = dict(zip(sources, alike.weights.values(), strict=True))
+            forms[name] = IntegerForm(weights, alike.least)
+        elif name not in forms:
+            duels = _duels(_layer_of(circuit, name), kinds, {}, taken)
+            forms |= {duel: form.in_lowest_terms() for duel, form in duels.items()}
+    return forms
 
 
 def _layer_of(circuit: Circuit, unit: str) -> list[Neuron]:

@@ -193,7 +193,7 @@ class NetworkBuilder:
         return [total.value(dict([pair])) for pair in pairs[0]] if pairs else [total.value({})] * 2
 
     def _of_one_bit(self, total: Sum, rises: Sequence[Rise] | None = None) -> Sum:
-        """A sum that reads one bit, without its clip; or how many of the rises it has passed."""
+        """A sum of one bit with its clip applied; or, given rises, how many it has passed."""
         levels = self._levels(total)
         if rises is not None:
             levels = [bisect_right(rises, (level, False)) for level in levels]

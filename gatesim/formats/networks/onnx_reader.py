@@ -90,8 +90,9 @@ class _Graph:
             tensor = self._tensor(output.name)
             if isinstance(tensor, Classes):
                 outputs = self.network.classifier(tensor.scores, self.argmax)
-                labels = tensor.labels or ("0", "1") * (len(outputs) == 1)
-                return self.network.circuit(name, outputs, labels)
+                # A layer's classes are numbered by default, but one neuron needs names for its own.
+                numbered = ("0", "1") if len(outputs) == 1 else ()
+                return self.network.circuit(name, outputs, tensor.labels or numbered)
             sums += _as_sums(tensor).flat
         if not sums:
             raise CircuitError("the model has no outputs")

@@ -39,8 +39,8 @@ class Call(NamedTuple):
     attributes: Mapping[str, Any]
     network: NetworkBuilder
 
-    def plain(self, tensor: Array) -> Array:
-        """The tensor with no clip pending. It is changed in place, for its other readers too."""
+    def unclipped(self, tensor: Array) -> Array:
+        """The tensor with its clips made of neurons. It changes in place, so they are made once."""
         if not is_constant(tensor):
             tensor.flat[:] = self.network.unclipped(list(tensor.flat))
         return tensor
@@ -84,7 +84,7 @@ def _add(call: Call, a: Array, b: Array) -> Array:
     if is_constant(a) or is_constant(b):
         a, b = (numbers(t) if is_constant(t) else t for t in (a, b))
     else:
-        a, b = call.plain(a), call.plain(b)
+        a, b = call.unclipped(a), call.unclipped(b)
     return elementwise(operator.add if call.name == "Add" else operator.sub, a, b)
 
 
@@ -119,7 +119,7 @@ def _matmul(call: Call, a: Array, b: Array) -> Array:
         raise CircuitError("it needs one matrix of constant weights")
     if a.shape[-1] != len(b):
         raise CircuitError(f"it cannot multiply the shapes {a.shape} and {b.shape}")
-    matrix, rows = b.reshape(len(b), -1), call.plain(a).reshape(-1, len(b))
+    matrix, rows = b.reshape(len(b), -1), call.unclipped(a).reshape(-1, len(b))
     limits.check_size(len(rows) * matrix.shape[1], len(rows) * matrix.size)
     # Two dense layers in a row become one, unless that would be too large.
     if sum(len(total.weights) for total in a.flat) * matrix.shape[1] > limits.EDGES:
@@ -173,8 +173,8 @@ def _extreme(call: Call, a: Array, b: Array) -> Array:
 
 def _leaky_relu(call: Call, x: Array, slope: Any = None) -> Array:
     slope = numbers(call.attributes.get("alpha", 0.01) if slope is None else slope)
-    above, below = _clip(call, call.plain(x), 0), _clip(call, x, None, 0)
-    return elementwise(operator.add, call.plain(above), scaled(call.plain(below), slope))
+    above, below = _clip(call, call.unclipped(x), 0), _clip(call, x, None, 0)
+    return elementwise(operator.add, call.unclipped(above), scaled(call.unclipped(below), slope))
 
 
 def _hard_sigmoid(call: Call, x: Array) -> Array:

@@ -37,7 +37,17 @@ class _Header(NamedTuple):
         return dict(zip("ilobc", counts, strict=True))
 
 
+class _Symbols(NamedTuple):
+    """The names that the file gives to its ports; empty for those that have none."""
+
+    inputs: list[str]
+    latches: list[str]
+    outputs: list[str]
+
+
 class _Entry(NamedTuple):
+    """An input, latch, output or AND. One that defines a literal has that first."""
+
     literals: list[int]
     at: Place
 
@@ -51,8 +61,7 @@ class _File:
         self.data = data if self.binary else "\n".join(self.source.lines).encode()
         self.start = self.offset = self.line = 0
         self.counts_lines = True
-        self.top = 0
-        """The largest literal."""
+        self.last_literal = 0
 
     @property
     def at(self) -> Place:
@@ -81,7 +90,7 @@ class _File:
             raise self.error(f"the header has M = {header.variables}, but I + L + A = {defined}")
         if header.justice or header.fairness:
             raise self.error("justice and fairness properties have no combinational meaning")
-        self.top = 2 * header.variables + 1
+        self.last_literal = 2 * header.variables + 1
         return header
 
     def entries(self, what: str, count: int, sizes: tuple[int, ...]) -> Iterator[_Entry]:
@@ -95,9 +104,10 @@ class _File:
                 size = " or ".join(map(str, sizes))
                 raise self.error(f"each line of the {what} must be {size} whole number(s)")
             literals = list(map(int, words))
-            if max(literals) > self.top:
-                raise self.error(f"literal {max(literals)} is past the header's last, {self.top}")
-            if line[-1:].isdigit() and 0 < literals[-1] * 10 <= self.top:
+            if max(literals) > self.last_literal:
+                message = f"literal {max(literals)} is past the header's last, {self.last_literal}"
+                raise self.error(message)
+            if line[-1:].isdigit() and 0 < literals[-1] * 10 <= self.last_literal:
                 raise self.error("the last number may have lost digits", "End it with a newline.")
             yield _Entry(literals, self.at)
 
@@ -192,13 +202,12 @@ def _check_literals(inputs: list[_Entry], gates: list[_Entry], outputs: list[_En
                 raise CircuitError(f"nothing drives literal {literal}", at_word(at, str(literal)))
 
 
-def _port_symbols(header: _Header, symbols: Mapping[tuple[str, int], str]) -> list[list[str]]:
-    """The names of the inputs, latches and outputs; empty for those that have none."""
+def _port_symbols(header: _Header, symbols: Mapping[tuple[str, int], str]) -> _Symbols:
     names = {
         kind: [symbols.get((kind, index), "") for index in range(count)]
         for kind, count in header.ports.items()
     }
-    return [names["i"], names["l"], names["o"] + names["b"] + names["c"]]
+    return _Symbols(names["i"], names["l"], names["o"] + names["b"] + names["c"])
 
 
 class _Signals:
@@ -212,24 +221,26 @@ class _Signals:
 
     def add_ports(
         self,
-        symbols: list[list[str]],
+        symbols: _Symbols,
         inputs: list[_Entry],
         latches: list[_Entry],
         outputs: list[_Entry],
     ) -> None:
         netlist = self.netlist
-        sources = self._port_names(symbols[0], "pi") + self._port_names(symbols[1], "lo")
+        sources = self._port_names(symbols.inputs, "pi") + self._port_names(symbols.latches, "lo")
         for name, (literals, _) in zip(sources, inputs + latches, strict=True):
             self._define(literals[0], name)
         for name, (_, at) in zip(sources, inputs, strict=False):
             netlist.add_input(name, at)
         defaults = numbered("po", len(outputs))
-        for symbol, default, ([literal], at) in zip(symbols[2], defaults, outputs, strict=True):
+        for symbol, default, ([literal], at) in zip(
+            symbols.outputs, defaults, outputs, strict=True
+        ):
             passes_through = self.meaning.get(literal) == (symbol, True)
             name = symbol if passes_through else netlist.names.port(symbol, default)
             netlist.add_output(name, self._net(name, literal, at), at)
         defaults = numbered("li", len(latches))
-        for symbol, default, (literals, at) in zip(symbols[1], defaults, latches, strict=True):
+        for symbol, default, (literals, at) in zip(symbols.latches, defaults, latches, strict=True):
             state = self.meaning[literals[0]][0]
             name = netlist.names.fresh(f"{state}_in" if symbol else default)
             netlist.add_latch(state, self._net(name, literals[1], at), at, name)

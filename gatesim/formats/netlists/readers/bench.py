@@ -23,7 +23,7 @@ _GATES = _ANY_FAN_IN | _ONE_INPUT
 _CONSTANTS = {"gnd": False, "vdd": True}
 _FAN_INS = {**dict.fromkeys(_ONE_INPUT, 1), "DFF": 1, "DFFRSE": 5, "GND": 0, "VDD": 0}
 _KINDS = (*_ANY_FAN_IN, *_FAN_INS, "LUT")
-_LUT_INPUTS = 16
+_LUT_INPUTS = 16  # Each of a LUT's rows may take a neuron.
 
 
 class _Gate(NamedTuple):
@@ -51,7 +51,7 @@ def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
     if not ports:
         raise CircuitError("the file has no INPUT or OUTPUT", Place(source), CUT_OFF)
     nets = [net for gate in gates for net in (gate.name, *gate.operands)]
-    netlist = Netlist(Path(path).stem, [*nets, *(port[0] for port in ports)], cut_latches)
+    netlist = Netlist(Path(path).stem, [*nets, *(name for name, _, _ in ports)], cut_latches)
     netlist.constants = _CONSTANTS
     for name, is_input, at in ports:
         if is_input:

@@ -36,6 +36,12 @@ class Cover(NamedTuple):
     at: Place
 
 
+class Latch(NamedTuple):
+    state: str
+    next_net: str
+    at: Place
+
+
 class Use(NamedTuple):
     """A `.subckt`, with the outer net on each port."""
 
@@ -51,8 +57,7 @@ class Model:
     inputs: list[tuple[str, Place]] = field(default_factory=list)
     outputs: list[tuple[str, Place]] = field(default_factory=list)
     covers: list[Cover] = field(default_factory=list)
-    latches: list[tuple[str, str, Place]] = field(default_factory=list)
-    """The state, and the net that gives its next value."""
+    latches: list[Latch] = field(default_factory=list)
     uses: list[Use] = field(default_factory=list)
     exdc: Model | None = None
     is_black_box: bool = False
@@ -118,11 +123,12 @@ def _add_row(cover: Cover, words: list[str], source: Source, line: int) -> None:
 def _add_statement(model: Model, words: list[str], at: Place) -> None:
     match words:
         case [".inputs" | ".input", *nets]:
+            limits.check_size(len(model.inputs) + len(nets), at=at)
             model.inputs += ((net, at) for net in nets)
         case [".outputs" | ".output", *nets]:
             model.outputs += ((net, at) for net in nets)
         case [".latch", next_net, state, *rest] if len(rest) <= 3:
-            model.latches.append((state, next_net, at))
+            model.latches.append(Latch(state, next_net, at))
         case [".conn" | ".barbuf", driver, net]:
             model.covers.append(Cover([driver, net], ["1"], {"1"}, at))
         case [".subckt", name, *pairs]:

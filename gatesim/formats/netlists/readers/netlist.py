@@ -34,9 +34,9 @@ class Netlist:
         """Each output, the net that it shows, and where it is declared."""
         self.constants: Mapping[str, bool] = {}
         """Nets that the format itself drives, if the file does not."""
-        self.unknown: Collection[str] = ()
+        self.undefined: Collection[str] = ()
         """Those of the constants that stand for no value at all."""
-        self.is_whole = False
+        self.has_end = False
         """Whether the file has the mark that ends it, and so is not cut off."""
         self.ascending: Collection[str] = ()
         """The buses whose lowest index is the most significant bit."""
@@ -123,16 +123,16 @@ class Netlist:
         One that reaches only cut latches, in a file known to be whole, is 0 with a note: published
         benchmarks have such nets, and ABC reads them so.
         """
-        stray = undriven.difference(self.constants)
-        causes = self._downstream(stray)
-        strict = self.outputs.keys() - (self._next_states if self.is_whole else ())
-        if reaching := self._reaching(causes, strict):
+        missing = undriven.difference(self.constants)
+        causes = self._downstream(missing)
+        must_be_driven = self.outputs.keys() - (self._next_states if self.has_end else ())
+        if reaching := self._reaching(causes, must_be_driven):
             raise self._undriven_error(reaching)
         levels = {net: high for net, high in self.constants.items() if net in undriven}
-        doubtful = undriven.intersection(self.unknown)
+        doubtful = undriven.intersection(self.undefined)
         if self._reaching(causes, self.outputs):
-            levels |= dict.fromkeys(sorted(stray), False)
-            doubtful, causes = doubtful | stray, {}
+            levels |= dict.fromkeys(sorted(missing), False)
+            doubtful, causes = doubtful | missing, {}
         uses = self._first_uses(levels) if levels else {}
         for net, output in self._reaching(self._downstream(doubtful), self.outputs).items():
             message = f"nothing drives `{net}`, so it is taken as 0; `{output}` depends on it"

@@ -111,11 +111,11 @@ def _add_row(table: _Table, pieces: list[str], line: int, on_one_line: bool) -> 
     inputs, outputs = table.counts[".i"], table.counts[".o"]
     row = "".join(pieces)
     cube, marks = row[:inputs].translate(_INPUT_MARKS), row[inputs:].translate(_OUTPUT_MARKS)
-    if stranger := cube.lstrip("01-") or marks.lstrip("01-~"):
+    if wrong := cube.lstrip("01-") or marks.lstrip("01-~"):
         at = Place(table.source, line)
-        at = at._replace(column=at.line_text.find(stranger[0]) + 1)
+        at = at._replace(column=at.line_text.find(wrong[0]) + 1)
         fix = "Inputs are 0, 1 or -; outputs may also be ~."
-        raise CircuitError(f"{stranger[0]!r} cannot be in this part of a row", at, fix)
+        raise CircuitError(f"{wrong[0]!r} cannot be in this part of a row", at, fix)
     split_elsewhere = on_one_line and len(pieces) == 2 and inputs and len(pieces[0]) != inputs
     if len(row) != inputs + outputs or split_elsewhere:
         message = f"this row does not have {inputs} input(s) and {outputs} output(s)"

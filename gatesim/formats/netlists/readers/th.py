@@ -56,6 +56,7 @@ def _parse(source: Source) -> tuple[list[tuple[str, Place]], list[tuple[str, Pla
             gates.append((nets, _numbers(nets, at, next(rest, None)), at))
             limits.check_size(len(gates), at=at)
         elif keyword in (".input", ".inputs"):
+            limits.check_size(len(inputs) + len(nets), at=at)
             inputs += ((net, at) for net in nets)
         elif keyword in (".output", ".outputs"):
             outputs += ((net, at) for net in nets)

@@ -52,7 +52,7 @@ def read(data: bytes, path: str, cut_latches: bool) -> Circuit:
         netlist = netlist_of(Source(path, f"{blif}\n.end\n"), cut_latches)
         netlist.port_order = list(ports)
         netlist.signed = [name for name, port in ports.items() if port.get("signed")]
-        netlist.unknown = ()  # `_notes` reports `$undef`, without a line of the BLIF.
+        netlist.undefined = ()  # `_notes` reports `$undef`, without a line of the BLIF.
         circuit = netlist.build()
     except CircuitError as error:  # Lines of the BLIF would mean nothing to the user.
         problems = [problem._replace(at=Place(source), see=()) for problem in error.problems]
@@ -107,8 +107,11 @@ def _synthesised(source: Source) -> tuple[str, str]:
     log = done.stderr.decode(errors="backslashreplace")
     if not done.returncode:
         return decode(done.stdout, source.name), log
-    found = _ERROR.search(log)
-    file, line, cause = found.groups() if found else (None, None, f"status {done.returncode}")
+    if not (found := _ERROR.search(log)):
+        message = f"yosys stopped with status {done.returncode}, and gave no reason"
+        fix = "Look for a module that contains itself, or a vector or loop too large for memory."
+        raise CircuitError(message, Place(source), fix)
+    file, line, cause = found.groups()
     raise CircuitError(f"yosys cannot read this: {cause.strip()}", _place(source, file, line))
 
 

@@ -1,14 +1,14 @@
 """What the netlist writers share: a circuit as bits, and its names in a format's spelling."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gatesim.engine.boolean.lowering import first_non_boolean
 from gatesim.formats.naming import Names, note_renamed
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError
 
-_LINE_WIDTH = 100
+_LINE_WIDTH = 92  # With an indent and a line's ending, that makes 100.
 
 
 def check_two_valued(circuit: Circuit, format: str) -> None:
@@ -46,13 +46,15 @@ def spellings(
     return spelling, names
 
 
-def wrapped(pieces: Iterable[str], line_break: str) -> str:
+def wrapped(pieces: Sequence[str], line_break: str) -> str:
     """The pieces with spaces between them, and `line_break` wherever a line is full."""
+    if len(line := " ".join(pieces)) < _LINE_WIDTH:
+        return line
     lines: list[list[str]] = [[]]
     width = 0
     for piece in pieces:
         width += len(piece) + 1
-        if lines[-1] and width > _LINE_WIDTH - 8:
+        if lines[-1] and width > _LINE_WIDTH:
             lines.append([])
             width = len(piece)
         lines[-1].append(piece)
