@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from gatesim.data.columns import Column, read_numbers
+from gatesim.data.columns import Column
 from gatesim.data.header import Header, renamed
+from gatesim.data.numbers import read_numbers
 from gatesim.data.roles import Roles, choose_columns, one_hot_group
 from gatesim.data.sheets.cells import as_bits
 from gatesim.data.sheets.reading import read_sheet

@@ -7,13 +7,10 @@ import warnings
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from gatesim.data.columns import Column
 from gatesim.data.header import Header, renamed
 from gatesim.data.sheets.cells import as_bits, is_value
 from gatesim.data.sources import Chosen
-from gatesim.engine.numeric.signals import Array
 from gatesim.formats.netlists.readers.covers import first_conflict
 from gatesim.model.circuit import Circuit
 from gatesim.model.errors import CircuitError, Note, counted
@@ -143,16 +140,25 @@ def _counting_columns(columns: list[Column]) -> list[Column]:
     """The two or more leading columns that hold every combination once, or that count upward."""
     if not _are_bits(columns) or len(columns[0].sheet) < 2:
         return []
-    rows = np.arange(len(columns[0].sheet))
-    numbers = np.zeros_like(rows)
+    rows, leading = len(columns[0].sheet), []
     for count, column in enumerate(columns[:-1], 1):
-        if (high := _high_rows(column)) is None or numbers.max() >= len(rows):
+        if (bits := _stated_bits(column)) is None:
             break
-        numbers = 2 * numbers + high
-        is_whole = len(rows) == 2**count and np.bincount(numbers).max() == 1
-        if count > 1 and _can_part(columns, count) and (is_whole or (numbers == rows).all()):
+        leading.append(bits)
+        if count < 2 or rows > 2**count or not _can_part(columns, count):
+            continue
+        if _counts_upward(leading) or rows == 2**count == len(set(by_row(leading))):
             return columns[:count]
     return []
+
+
+def _counts_upward(columns: Sequence[str]) -> bool:
+    """Whether the last column alternates, the one before it does so in runs of two, and so on."""
+    for place, bits in enumerate(reversed(columns)):
+        run = min(2**place, len(bits))
+        if not (("0" * run + "1" * run) * (len(bits) // run)).startswith(bits):
+            return False
+    return True
 
 
 def _can_part(columns: list[Column], count: int) -> bool:
@@ -209,12 +215,12 @@ def _by_last_columns(
 
 def one_hot_group(columns: list[Column]) -> list[Column]:
     """The two or more trailing columns that have just one 1 in each row, if there are any."""
-    ones: Array | int = 0
+    covered = 0  # A bit for each row that has had its 1.
     for count, column in enumerate(reversed(columns), 1):
-        if not column.is_bits or (high := _high_rows(column)) is None:
+        if not column.is_bits or (bits := _stated_bits(column)) is None or covered & int(bits, 2):
             break
-        ones = ones + high
-        if count > 1 and np.all(ones == 1):
+        covered |= int(bits, 2)
+        if count > 1 and covered.bit_count() == len(bits):
             return columns[-count:]
     return []
 
@@ -286,11 +292,9 @@ def by_row(columns: Sequence[str]) -> list[str]:
     return cells.decode().splitlines()
 
 
-def _high_rows(column: Column) -> Array | None:
-    """1 where a column of bits is high; None if a cell is free or missing."""
-    if "-" in column.marks or "?" in column.marks:
-        return None
-    return np.asarray(np.frombuffer(column.marks.encode(), np.uint8) == ord("1"), np.int32)
+def _stated_bits(column: Column) -> str | None:
+    """A `0` or `1` for each row of a column of bits; None if a cell is free or missing."""
+    return None if "-" in column.marks or "?" in column.marks else as_bits(column.marks)
 
 
 def _are_bits(columns: Sequence[Column]) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from gatesim.data.columns import Column
 from gatesim.data.header import Header
-from gatesim.data.long_tables import diagram_neurons, whole_tables
 from gatesim.data.roles import Job, Roles, by_row, choose_columns
 from gatesim.data.sheets.cells import as_bits
 from gatesim.data.sheets.reading import read_sheet
@@ -38,6 +38,13 @@ def read_truth_table(
 def table_circuit(header: Header, roles: Roles) -> Circuit:
     """The circuit that has these columns as its truth table."""
     return _Rows(header, roles).circuit(Path(header.sheet.name).stem)
+
+
+class _Neurons(NamedTuple):
+    high: list[Neuron]
+    """Those that compute the outputs."""
+    free: list[Neuron]
+    """Those that say where each output is free."""
 
 
 class _Rows:
@@ -76,27 +83,41 @@ class _Rows:
             raise CircuitError.of([problem])
 
     def circuit(self, name: str) -> Circuit:
-        inputs, is_long = list(self.inputs), len(self.header.sheet) > _FEW_ROWS
         own = {output: bits for output, bits in self.outputs.items() if output not in self.inputs}
-        new_name = partial(Names([*inputs, *own]).part_of, "rows")
-        tables = whole_tables(list(self.inputs.values()), own) if own and is_long else None
-        if tables is None:
-            self._check_consistent()
-            cubes = self.cubes
-            high = _covers(inputs, cubes, own, "1", new_name)
-            complete = len({cube for cube in cubes if "-" not in cube}) >> len(inputs)
-            some_free = not complete or any("-" in bits for bits in own.values())
-            free = _covers(inputs, cubes, own, "01", new_name, invert=True) if some_free else []
-        else:
-            high = diagram_neurons(inputs, tables, b"1", new_name)
-            some_free = any(b"-" in table for table in tables.values())
-            free = diagram_neurons(inputs, tables, b"-", new_name) if some_free else []
+        new_name = partial(Names([*self.inputs, *own]).part_of, "rows")
+        high, free = self._as_diagrams(own, new_name) or self._as_covers(own, new_name)
         builder = self._builder(name, high, self.outputs, self.bipolar)
         for bus, members in self._buses().items():
             builder.add_bus(bus, members)
         if free:
             builder.dont_care = self._builder(name, free, own, self.bipolar - set(own)).build()
         return builder.build()
+
+    def _as_diagrams(
+        self, outputs: Mapping[str, str], new_name: Callable[[], str]
+    ) -> _Neurons | None:
+        """For a long table that is nearly whole."""
+        if not outputs or len(self.header.sheet) <= _FEW_ROWS:
+            return None
+        from gatesim.data.long_tables import diagram_neurons, whole_tables
+
+        if (tables := whole_tables(list(self.inputs.values()), outputs)) is None:
+            return None
+        inputs, some_free = list(self.inputs), any(b"-" in table for table in tables.values())
+        return _Neurons(
+            diagram_neurons(inputs, tables, b"1", new_name),
+            diagram_neurons(inputs, tables, b"-", new_name) if some_free else [],
+        )
+
+    def _as_covers(self, outputs: Mapping[str, str], new_name: Callable[[], str]) -> _Neurons:
+        self._check_consistent()
+        inputs, cubes = list(self.inputs), self.cubes
+        complete = len({cube for cube in cubes if "-" not in cube}) >> len(inputs)
+        some_free = not complete or any("-" in bits for bits in outputs.values())
+        return _Neurons(
+            _covers(inputs, cubes, outputs, "1", new_name),
+            _covers(inputs, cubes, outputs, "01", new_name, invert=True) if some_free else [],
+        )
 
     def _builder(
         self, name: str, neurons: Iterable[Neuron], outputs: Iterable[str], bipolar: set[str]

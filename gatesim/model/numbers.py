@@ -20,6 +20,9 @@ Number = int | Fraction
 Value = int | Fraction | float
 """What a signal carries. Floats come only from sigmoid, tanh and softmax."""
 
+SHORT_DIGITS = 15
+"""A decimal with no more digits than this is the shortest spelling of its nearest float."""
+
 _ASCII_MINUS = str.maketrans("−–", "--")
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*+)\.?(\d*+)(?:[eE]([-+]?\d+))?", re.ASCII)
 _RATIO = re.compile(r"([-+]?\d+) */ *(\d+)", re.ASCII)

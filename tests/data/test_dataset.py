@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 import gatesim
 from gatesim import CircuitError, Note
-from gatesim.data.columns import Column, read_numbers
+from gatesim.data.columns import Column
 from gatesim.data.dataset import read_dataset
 from gatesim.data.labelled_rows import LabelledRows
+from gatesim.data.numbers import read_numbers
 from gatesim.data.sheets.reading import stream_sheets
 from gatesim.data.spec import load_spec
 from gatesim.model.numbers import as_float, parse_number

@@ -16,7 +16,8 @@ import numpy as np
 from gatesim.data.sheets.cells import EMPTY, has_decimal_comma
 from gatesim.data.sheets.layout import Layout
 from gatesim.data.sheets.lines import ALIGNED
-from gatesim.engine.numeric.signals import POWERS, SHORT_DIGITS, Array, largest
+from gatesim.engine.numeric.signals import POWERS, Array, largest
+from gatesim.model.numbers import SHORT_DIGITS
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?!0\d)(\d++[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _SAMPLE_ROWS = 20  # They tell which columns hold words. A later word only costs time.

@@ -8,7 +8,6 @@ import re
 from collections.abc import Collection, Iterator
 from typing import BinaryIO
 
-from gatesim.data.sheets.frames import FrameSheet
 from gatesim.data.sheets.layout import find_layout, first_lines
 from gatesim.data.sheets.sheet import Sheet
 from gatesim.data.sources import DataFrame, TableLike
@@ -34,6 +33,8 @@ _MARKED_UP_CELL = re.compile(r"(?<=\|)( *)(\*\*|`|\$)([^|\\\n]+?)\2(?= *\|)")
 def read_sheet(source: TableLike, wanted: Collection[str] = (), of_bits: bool = False) -> Sheet:
     """A whole table. `wanted` are names that its header may have; `of_bits` marks a truth table."""
     if isinstance(source, DataFrame):
+        from gatesim.data.sheets.frames import FrameSheet
+
         return FrameSheet(source, missing="-" if of_bits else "")
     return _first_sheet(read_file(source), os.fspath(source), wanted, of_bits)
 

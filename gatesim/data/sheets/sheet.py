@@ -6,26 +6,32 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from gatesim.data.sheets.cells import EMPTY
-from gatesim.data.sheets.grid import read_grid
 from gatesim.data.sheets.layout import Layout
 from gatesim.data.sheets.lines import ALIGNED, Row, is_row, split_rows
-from gatesim.engine.numeric.signals import SHORT_DIGITS, Array
 from gatesim.model.errors import CircuitError, Place, Source, counted
+from gatesim.model.numbers import SHORT_DIGITS
 
+if TYPE_CHECKING:
+    from gatesim.data.sheets.grid import Grid
+    from gatesim.engine.numeric.signals import Array
+
+_SHORT_TEXT = 2**13
+"""`csv` reads so many characters in a small part of the time that NumPy takes to import."""
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.E", b"0000000000e")
 
 
 class Sheet:
-    """Lines of data. NumPy reads them if they are regular, and `csv` otherwise."""
+    """Lines of data. NumPy reads them if they are many and regular, and `csv` otherwise."""
 
     def __init__(self, name: str, layout: Layout, text: str, first_line: int) -> None:
         """Each line of `text` ends in `\\n`."""
         self.name, self.layout, self.text, self.first_line = name, layout, text, first_line
         self._split_rows: dict[int, Row] = {}
         end = _end_of_rows(text, layout.separator)
-        self._grid = read_grid(text[:end], layout)
+        self._grid = _grid_of(text[:end], layout)
         count = len(self._grid.array) if self._grid else text.count("\n", 0, end)
         self.line_count = count + text.count("\n", end)
         self.row_lines: Sequence[int] = range(first_line, first_line + count)
@@ -35,7 +41,7 @@ class Sheet:
             rows = [i for i in range(count) if is_row(self.lines[i], layout.separator)]
             if len(rows) < count:
                 self.row_lines = [first_line + i for i in rows]
-                self._grid = read_grid("".join(f"{self.lines[i]}\n" for i in rows), layout)
+                self._grid = _grid_of("".join(f"{self.lines[i]}\n" for i in rows), layout)
         if not self._grid:
             self.row_lines = [row.line for row in self._rows]
 
@@ -120,6 +126,14 @@ class Sheet:
                 self.place(row.line, stray[0] if stray else len(cells) - 1),
                 fix,
             )
+
+
+def _grid_of(text: str, layout: Layout) -> Grid | None:
+    if len(text) <= _SHORT_TEXT:
+        return None
+    from gatesim.data.sheets.grid import read_grid
+
+    return read_grid(text, layout)
 
 
 def _end_of_rows(text: str, separator: str) -> int:

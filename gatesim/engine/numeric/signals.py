@@ -12,7 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gatesim.engine.exact import float_as_fraction
-from gatesim.model.numbers import Number, as_float, as_integers, exact, format_number, simplest
+from gatesim.model.numbers import (
+    SHORT_DIGITS,
+    Number,
+    as_float,
+    as_integers,
+    exact,
+    format_number,
+    simplest,
+)
 
 Array = NDArray[Any]
 
@@ -22,8 +30,6 @@ ROUNDING = 2.0**-52
 """Twice the relative error of one operation. The slack covers the bounds' own rounding."""
 UNDERFLOW = 1e-290
 """More than anything that is lost when a result is too small for a float."""
-SHORT_DIGITS = 15
-"""A decimal with no more digits than this is the shortest spelling of its nearest float."""
 
 POWERS = 10.0 ** np.arange(SHORT_DIGITS + 1)
 _PROBED_ROWS = 16
