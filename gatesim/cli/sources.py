@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypedDict
@@ -11,7 +11,7 @@ import click
 
 from gatesim.checking.references import is_formula
 from gatesim.cli.output import note
-from gatesim.cli.shell import file_names, with_home
+from gatesim.cli.shell import with_home
 from gatesim.data.sources import is_table
 from gatesim.formats.files import read_stream
 from gatesim.formats.networks.argmax import with_argmax
@@ -52,6 +52,19 @@ class NamedCircuit(NamedTuple):
         """Another word of the same command line, to be read in the same way."""
         return NamedCircuit(word, None, self.reading)
 
+    def among(self, words: Sequence[str | None]) -> "NamedCircuit":
+        """Without the parameters that only other circuits on the command line have."""
+        params, others = self.reading.get("params"), [w for w in words if w and w != self.word]
+        if not (params and others):
+            return self
+        own = _parameter_names(self.word)
+        kept = {
+            name: value
+            for name, value in params.items()
+            if name in own or not any(name in _parameter_names(word) for word in others)
+        }
+        return self._replace(reading={**self.reading, "params": kept})
+
     def circuit(self) -> Circuit:
         """Read the circuit, and note its likely slips."""
         from gatesim.analysis.slips import slips
@@ -85,7 +98,6 @@ def _read_circuit(source: str | None, formula: str | None, reading: Reading) -> 
         raise click.UsageError(
             "Give one circuit: a file, a bundled name such as xor, or -e FORMULA."
         )
-    reading = reading_for(source, reading)
     if source is None:
         from gatesim.model.building.definitions import from_formula
 
@@ -115,25 +127,6 @@ def reading_words(reading: Reading) -> list[str]:
     if (input_kind := reading.get("input_kind", "real")) != "real":
         words += ["--input-kind", input_kind]
     return [*words, "--argmax"] if reading.get("argmax") else words
-
-
-def reading_for(source: str | None, reading: Reading) -> Reading:
-    """Without the parameters that only another circuit on the command line has."""
-    params = reading.get("params")
-    if not params or not (others := [word for word in _circuit_words() if word != source]):
-        return reading
-    theirs = set(params) - set(_parameter_names(source))
-    theirs = {name for name in theirs if any(name in _parameter_names(word) for word in others)}
-    return {**reading, "params": {name: params[name] for name in params if name not in theirs}}
-
-
-def _circuit_words() -> Iterator[str]:
-    """Each word of the running command that may name a circuit."""
-    context = click.get_current_context(silent=True)
-    given = context.params if context else {}
-    words = [given.get(key) for key in ("against", "source", "circuit", "data", "test")]
-    for word in filter(None, [*words, *given.get("sources", ())]):
-        yield from file_names(word)
 
 
 def _parameter_names(word: str | None) -> list[str]:
