@@ -11,7 +11,7 @@ from gatesim.checking.references import formula_reference, is_formula
 from gatesim.cli import options
 from gatesim.cli.output import BAD_INPUT, FAILED, UNDECIDED, choose_format, emit, progress_bar
 from gatesim.cli.shell import file_names, with_home
-from gatesim.cli.sources import NamedCircuit, Reading, note_columns, reading_for
+from gatesim.cli.sources import NamedCircuit, Reading, note_columns
 from gatesim.cli.verdicts import Checked, Outcome, Question, Refused, as_csv, as_json, text_report
 from gatesim.data.sources import is_table
 from gatesim.formats.files import open_file
@@ -88,14 +88,16 @@ def command(
       gatesim check submissions/*.yaml --against answer.csv -o grades.csv
     """
     paths = [path for word in sources for path in file_names(word)]
-    entries = [NamedCircuit(path, None, reading_for(path, reading)) for path in paths]
-    entries += [NamedCircuit(None, formula, reading) for formula in _circuits_of(formulas)]
+    named = [NamedCircuit(path, None, reading) for path in paths]
+    named += [NamedCircuit(None, formula, reading) for formula in _circuits_of(formulas)]
+    entries = [entry.among([*paths, against]) for entry in named]
     if not entries:
         raise click.UsageError("Give a circuit: a file, a bundled name such as xor, or -e FORMULA.")
     if by_position and against is None:
         raise click.UsageError("--by-position needs --against.")
     format_, question = choose_format(format_, output, _FORMATS), Question(against, prove, assume)
-    reference_for = _reference_loader(against, inputs, target, by_position, reading)
+    reference = NamedCircuit(against, None, reading).among(paths)
+    reference_for = _reference_loader(reference, inputs, target, by_position)
     verdicts: set[str] = set()
 
     def outcomes() -> Iterator[Outcome]:
@@ -172,13 +174,10 @@ def _check(
 
 
 def _reference_loader(
-    against: str | None,
-    inputs: Sequence[str],
-    target: Sequence[str],
-    by_position: bool,
-    reading: Reading,
+    named: NamedCircuit, inputs: Sequence[str], target: Sequence[str], by_position: bool
 ) -> _Loader:
     """A table is read beside each circuit, whose ports tell its input columns from its outputs."""
+    against = named.word
     if against is None or is_formula(against) or not is_table(path := with_home(against)):
         if inputs or target:
             raise click.UsageError(
@@ -186,7 +185,7 @@ def _reference_loader(
             )
         if is_formula(against):
             return lambda circuit: formula_reference(str(against), circuit, by_position)
-        reference = None if against is None else NamedCircuit(against, None, reading).circuit()
+        reference = None if against is None else named.circuit()
         return lambda circuit: reference
     from gatesim.data.spec import load_spec
 

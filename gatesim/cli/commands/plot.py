@@ -52,8 +52,8 @@ def command(
     if not data and any(choices[name] for name in ("inputs", "target", "drop_missing")):
         raise click.UsageError("--inputs, --target and --drop-missing are for --data.")
     chosen = choose_format(format_, output, FORMATS)
-    circuit = source.circuit()
-    rows = source.other(data).data() if data else None
+    circuit = source.among([data]).circuit()
+    rows = source.other(data).among([source.word]).data() if data else None
     picture = plot(circuit, rows, fixed=settings, **choices)
     # The suffix keeps it from replacing the diagram that `draw` writes.
     emit_picture(picture.render(chosen, dpi=dpi), chosen, output, f"{source.stem}-plot")

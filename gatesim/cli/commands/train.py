@@ -123,7 +123,9 @@ def command(
         raise click.UsageError("--steps takes standard output, so the circuit needs -o FILE.")
     # A plot that cannot be made should fail before the work, not after it.
     is_gif = plot_file is not None and format_of(plot_file, TRAINING_FORMATS) == "gif"
-    data, given = source.data(), source.other(circuit).circuit() if circuit else None
+    words = source.word, circuit, test
+    data = source.among(words).data()
+    given = source.other(circuit).among(words).circuit() if circuit else None
     rows = read_rows(
         data,
         given,
@@ -139,7 +141,7 @@ def command(
         training = train(
             rows,
             circuit=given,
-            test=source.other(test).data() if test else None,
+            test=source.other(test).among(words).data() if test else None,
             scale=not no_scale,
             progress=progress,
             **settings,

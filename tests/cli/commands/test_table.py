@@ -111,13 +111,16 @@ def test_a_long_chain_needs_no_recursion(command):
     assert column(command("table", "-", input=f"inputs: [n0]\nnodes:\n{nodes}")) == "01"
 
 
-def test_a_small_table_imports_nothing_heavy():
+@pytest.mark.parametrize("words", [["table", "xor"], ["table", "not.csv"]])
+def test_a_small_table_imports_nothing_heavy(words, tmp_path):
+    (tmp_path / "not.csv").write_text("a,y\n0,1\n1,0\n")
     script = (
         "import sys; from gatesim.cli.main import cli;"
-        "cli(['table', 'xor'], standalone_mode=False);"
+        f"cli({words}, standalone_mode=False);"
         "print({'numpy', 'numba', 'matplotlib', 'graphviz', 'pysat', 'highspy'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path)
+    assert printed.endswith("set()\n")
 
 
 WITH_DONT_CARES = {
