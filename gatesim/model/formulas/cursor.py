@@ -54,7 +54,8 @@ class Cursor:
     def _unexpected(self, wanted: str) -> NoReturn:
         token = self.tokens[-1]
         found = "the formula ends" if token.kind == "end" else f"found `{token.text[:40]}`"
-        fix = hints.fix_for(token, self.arithmetic)
+        is_power = self.last.text == token.text == "*"
+        fix = hints.NO_POWERS if is_power else hints.fix_for(token, self.arithmetic)
         self._fail(f"expected {wanted}, but {found}", token.offset, fix)
 
     def _fail(self, message: str, offset: int, fix: str | None = None) -> NoReturn:

@@ -33,6 +33,7 @@ _IN_ARITHMETIC = {
     ".": "To multiply write `*`; for AND, `and`.",
 }
 WORDS_FOR_LOGIC = _IN_ARITHMETIC["'"]
+NO_POWERS = "A formula has no powers. Write the number itself, such as `512` or `0x200`."
 COMPARE_THE_SUM = "A neuron compares its sum with a threshold, as in `0.5*a - b > 0.2`."
 
 

@@ -130,6 +130,7 @@ def test_a_v_that_can_only_be_an_input(text):
         ("F(A,B,C) = ab + c", "Did you mean `AB`?"),
         ("\\overline{A}B + C", "`A'`"),
         ("(p v q) ^ r", "`^` is XOR"),
+        ("a + b == 2**9", "no powers"),
         ("step(a - b)", "compares its sum"),
     ],
 )
