@@ -22,7 +22,7 @@ KNOWN = (
 
 
 def measure(folder):
-    gatesim.synthesize("multiplier4", max_fanin=4)  # So that numba has compiled the mapper.
+    gatesim.synthesize("multiplier4", max_fanin=4)  # So that no time below includes imports.
     for formula, widths, result, options, known in KNOWN:
         spec = netlist(formula, widths, result, folder)
         seconds, found = timed(lambda s=spec, o=options: gatesim.synthesize(s, **o), repeats=1)

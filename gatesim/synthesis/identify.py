@@ -1,6 +1,7 @@
 """Which truth tables are single neurons, at the speed that a mapper needs."""
 
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -47,12 +48,37 @@ class Identifier:
         key = (table.bit_count(), *(influence for influence, _ in ranked))
         literals = [literal for _, literal in ranked]
         if key not in self._by_chow:
-            rows = all_rows(inputs)[:, [variable_of(literal) - 1 for literal in literals]]
-            rows = rows ^ np.array([*map(is_inverted, literals)], np.int8)
-            high = unpacked(table, 1 << inputs)
-            self._by_chow[key] = minimal_neuron(rows, high, self._bounds).neuron
+            high = unpacked(table, 1 << inputs).reshape([2] * inputs)
+            high = high.transpose([variable_of(literal) - 1 for literal in literals])
+            high = np.flip(high, tuple(i for i, x in enumerate(literals) if is_inverted(x)))
+            self._by_chow[key] = _rising_neuron(packed(high.ravel()), inputs, self._bounds)
         neuron = self._by_chow[key]
         return neuron and neuron.reading(literals)
+
+
+@lru_cache(maxsize=1 << 14)
+def _rising_neuron(table: int, inputs: int, bounds: Bounds) -> Threshold | None:
+    """The neuron for a table that every input raises, the first input most and the last least.
+
+    Most tables in logic are an input AND or OR the rest, which needs no linear program.
+    """
+    rows = 1 << inputs
+    if table.bit_count() in (0, rows):
+        return Threshold({}, int(not table))
+    when_high, when_low = divmod(table, 1 << rows // 2)
+    if not when_low or when_high.bit_count() == rows // 2:
+        if not (rest := _rising_neuron(when_low or when_high, inputs - 1, bounds)):
+            return None
+        _, greatest = rest.span()
+        weight = rest.least if when_low else greatest - rest.least + 1
+        weights = {0: weight} | {place + 1: w for place, w in rest.weights.items()}
+        neuron = Threshold(weights, rest.least if when_low else rest.least + weight)
+        return neuron if bounds.allow(weights.values()) else None
+    for position, (heavier, lighter) in enumerate(pairwise(counting_patterns(inputs))):
+        # In a neuron, trading an input for a heavier one never lowers the output.
+        if (table & lighter & ~heavier) << (rows >> position + 2) & ~table:
+            return None
+    return minimal_neuron(all_rows(inputs), unpacked(table, rows), bounds).neuron
 
 
 @lru_cache(maxsize=4)
@@ -62,7 +88,7 @@ def _by_chow(bounds: Bounds) -> dict[tuple[int, ...], Threshold | None]:
 
 
 def influences(table: int, inputs: int) -> list[tuple[int, int]] | None:
-    """On how many rows each input decides, and its literal that raises the output; least first.
+    """On how many rows each input decides, and its literal that raises the output; most first.
 
     None if some input both raises and lowers the output, as no neuron's does.
     """
@@ -74,7 +100,7 @@ def influences(table: int, inputs: int) -> list[tuple[int, int]] | None:
         if rises and falls:
             return None
         found.append(((rises | falls).bit_count(), literal_of(position + 1, falls > 0)))
-    return sorted(found)
+    return sorted(found, reverse=True)
 
 
 def with_minimal_weights(network: Network) -> Network:

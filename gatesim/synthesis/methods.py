@@ -1,84 +1,38 @@
-"""Choosing among the methods: one neuron, a symmetric network, digits, mapping, exact search."""
+"""Choosing among the methods: one neuron, counts, arithmetic, mapping, pruning, exact search."""
 
 import math
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from typing import NamedTuple
 
-import numpy as np
-
-from gatesim.engine.boolean.program import literal_of
-from gatesim.model.circuit import Circuit
-from gatesim.model.clock import Clock, OutOfTime, share
-from gatesim.model.errors import Note
-from gatesim.model.progress import Progress, unreported
+from gatesim.model.clock import OutOfTime, share
 from gatesim.solvers.separability import Conflict, separate
 from gatesim.synthesis.arithmetic.digits import digit_network
+from gatesim.synthesis.arithmetic.quotients import quotient_network
 from gatesim.synthesis.arithmetic.sums import is_proved, words_in
-from gatesim.synthesis.circuits import as_network, computed_outputs
 from gatesim.synthesis.decomposition import designs_from_table
-from gatesim.synthesis.exact.search import MOST_NEURONS
-from gatesim.synthesis.exact.single import Attempt, single_neuron
 from gatesim.synthesis.exact.small import minimised
 from gatesim.synthesis.exact.symmetric import symmetric_network
-from gatesim.synthesis.function import SMALL_INPUTS, Function
+from gatesim.synthesis.function import SMALL_INPUTS, TABLE_INPUTS
 from gatesim.synthesis.identify import with_minimal_weights
-from gatesim.synthesis.mapping.mapper import Mapped, mappings
-from gatesim.synthesis.network import Bounds, Network, Threshold, joined, swept
+from gatesim.synthesis.job import SEARCH_SECONDS, Found, Job
+from gatesim.synthesis.mapping.choices import merge_limits
+from gatesim.synthesis.mapping.mapper import mappings
+from gatesim.synthesis.mapping.pruning import can_prune, prunings
+from gatesim.synthesis.mapping.rivals import (
+    FEW_WIRES,
+    VERY_FEW_WIRES,
+    best_mappings,
+    will_prune,
+    worth_mapping,
+)
+from gatesim.synthesis.network import Network, joined
+from gatesim.synthesis.one_each import NoNeuron, one_each
 
-SEARCH_SECONDS = 10
-"""For each search that could go on for ever, when there is no timeout."""
-
-_SECONDS_AN_OUTPUT = 0.05
-_FEW_WIRES = 3_000  # A design this small is mapped in a few seconds, so it can have rivals.
 # Only trying every row proves some multipliers. That is sure to end, so it is worth a longer wait.
 _SIMULATED_INPUTS, _SIMULATED_SECONDS = 32, 180
 _WIRES_A_NEURON = 6  # About what mapping makes of a netlist.
-_RIVALS = 3
-_TRIAL_STEPS = 4  # Of the mapper, to show which of several designs is best.
 _FEW_NEURONS = 8  # Exact search on one input more than SMALL_INPUTS gets nowhere past this.
-
-
-@dataclass(frozen=True)
-class Job:
-    spec: Circuit
-    function: Function
-    bounds: Bounds
-    depth: float
-    """Being within this goes before having few neurons. It is 1 to ask for the least depth."""
-    deadline: Clock
-    progress: Progress
-
-    @cached_property
-    def source(self) -> Network:
-        """The specification's own neurons."""
-        return with_minimal_weights(as_network(self.spec, self.function.inputs))
-
-    def seconds(self, fraction: float, default: float = SEARCH_SECONDS) -> float:
-        """The time for one search: a fraction of what is left, or the default with no timeout."""
-        left = self.deadline.left()
-        return default if left == math.inf else fraction * left
-
-
-class Found(NamedTuple):
-    network: Network
-    minimal: bool = False
-    limits: Bounds | None = None
-    """What held merging back, if that was more than the bounds."""
-    reference: Network | None = None
-    """A network that is known to equal the specification, and is easier to compare with."""
-
-
-class NoNeuron(NamedTuple):
-    """An output that is not one neuron."""
-
-    output: str
-    part: Function
-    attempt: Attempt
 
 
 def fewest(job: Job) -> Found:
@@ -94,36 +48,6 @@ def fewest(job: Job) -> Found:
     return best._replace(network=with_minimal_weights(best.network))
 
 
-def one_each(job: Job, fraction: float, progress: Progress) -> Found | NoNeuron:
-    """The minimal neuron for each output, or an output that has none."""
-    function, inputs = job.function, len(job.function.inputs)
-    seconds = job.seconds(fraction) + _SECONDS_AN_OUTPUT * function.outputs
-    clock = Clock(min(seconds, job.deadline.left()), progress)
-    signals = {name: signal for signal, name in enumerate(function.inputs, 1)}
-    neurons: dict[int, Threshold] = {}
-    try:
-        for output in function.narrowest_first():
-            clock.tick()
-            part = function.part([output])
-            spans = np.array([1 + (job.spec.kinds[x] == "bipolar") for x in part.inputs], np.int8)
-            attempt = single_neuron(part, spans // spans.min(initial=2), job.bounds, clock)
-            if not attempt.neuron:
-                return NoNeuron(computed_outputs(job.spec)[output], part, attempt)
-            sources = [signals[name] for name in part.inputs]
-            neurons[inputs + 1 + output] = attempt.neuron.renumbered(sources)
-    except OutOfTime:
-        if job.source.depth() > 1 or not job.source.within(job.bounds):
-            raise
-        message = "the search for the smallest weights could not finish, so the source's are kept"
-        warnings.warn(Note(message), stacklevel=1)
-        return Found(job.source, function.outputs == 1)
-    network = Network(inputs, neurons, [*map(literal_of, sorted(neurons))])
-    if len(neurons) == 1:
-        return Found(network, True)
-    # Outputs that differ only on free rows might yet share a neuron.
-    return Found(swept(network), not function.has_free_rows)
-
-
 class _Contest:
     """The methods in turn, each entering what it finds. Any of them may run out of time."""
 
@@ -136,23 +60,20 @@ class _Contest:
         return min(self.entries, key=lambda f: (f.network.cost(self._job.depth), not f.minimal))
 
     def run(self) -> None:
-        job, inputs = self._job, len(self._job.function.inputs)
+        inputs = len(self._job.function.inputs)
         if self._by_one_each() or self._by_count():
             if inputs > SMALL_INPUTS or self.best().minimal:
                 return
         elif inputs > SMALL_INPUTS and self._by_digits():
             return
-        designs = self._designs
-        searched = False
-        if inputs <= SMALL_INPUTS:  # A first cover spares the search its longest steps, cheaply.
-            self._map(designs[0], unreported, steps=1)
-            if searched := self.best().network.size() <= MOST_NEURONS:
-                self._search(job.seconds(0.7), share(job.progress, 0.1, 0.3))
-        self._map_all(designs, share(job.progress, 0.3, 0.9))
-        if inputs <= SMALL_INPUTS and not searched:
-            self._search(job.seconds(1), share(job.progress, 0.9, 1))
+        if not self._by_quotient():
+            self._map()
+            self._remap()
+        self._prune()
+        if inputs <= SMALL_INPUTS:
+            self._search(1)
         elif inputs == SMALL_INPUTS + 1 and self.best().network.size() <= _FEW_NEURONS:
-            self._search(job.seconds(1) / 2, share(job.progress, 0.9, 1))
+            self._search(0.5)
 
     def _enter(self, found: Found) -> None:
         if found.network.within(self._job.bounds):
@@ -167,8 +88,11 @@ class _Contest:
         attempt = self._refusal.attempt
         return attempt.ruled_out or isinstance(separate(attempt.rows, attempt.high), Conflict)
 
-    def _has_minimum(self) -> bool:
-        return bool(self.entries) and self.best().minimal
+    def _follow(self, steps: Iterable[Found]) -> None:
+        """Enter each, until there is a proved minimum."""
+        steps = iter(steps)
+        while not (self.entries and self.best().minimal) and (found := next(steps, None)):
+            self._enter(found)
 
     def _by_one_each(self) -> bool:
         """Whether each output is one neuron. Otherwise the source is the first entry."""
@@ -181,18 +105,18 @@ class _Contest:
         self._enter(Found(job.source))
         return False
 
-    def _is_on_time(self, network: Network) -> bool:
-        """By now one level is known not to do, or not to be within reach."""
+    def _is_shallow_enough(self, network: Network) -> bool:
+        """A depth of 1 has been tried by now, so 2 is the least that can be asked."""
         return network.depth() <= max(self._job.depth, 2)
 
     def _by_count(self) -> bool:
         """Whether the function is symmetric, and has a network that needs no more work."""
         job = self._job
-        clock = Clock(job.seconds(0.3), share(job.progress, 0.05, 0.1))
+        clock = job.search_clock(0.5, share(job.progress, 0.05, 0.1))
         with suppress(OutOfTime):
             if result := symmetric_network(job.function, job.bounds, job.depth, clock):
                 self._enter(Found(*result))
-                return self._is_on_time(result[0])
+                return self._is_shallow_enough(result[0])
         return False
 
     def _by_digits(self) -> bool:
@@ -204,14 +128,35 @@ class _Contest:
         others = [place for place in range(job.function.outputs) if place not in taken]
         reference = joined([*words, (others, job.source.part(others))])
         self._enter(Found(reference, reference=reference))
-        for network, limits in self._mappings(self._designs[0].part(others)) if others else ():
-            self._enter(Found(joined([*words, (others, network)]), False, limits, reference))
-        if not self.entries:
+        if others:
+            rest = self._designs[0].part(others)
+            for network, limits in mappings(rest, job.bounds, job.depth, job.deadline):
+                self._enter(Found(joined([*words, (others, network)]), False, limits, reference))
+        return self._is_past_mapping(FEW_WIRES if others else VERY_FEW_WIRES)
+
+    def _by_quotient(self) -> bool:
+        """Whether the outputs are a sum's leading digits, and that leaves nothing for mapping."""
+        job = self._job
+        if not SMALL_INPUTS < len(job.function.inputs) <= TABLE_INPUTS:
             return False
-        best = self.best().network
-        if best.size() <= len(best.outputs) + 1:  # Only a sum's overflow is hidden.
-            return self._is_on_time(best)
-        return self._is_on_time(best) and job.source.wires() > _FEW_WIRES
+        if not (network := quotient_network(job.function.table, job.deadline)):
+            return False
+        self._enter(Found(network))
+        # A sum with products fits any table that has few enough rows.
+        most_wires = math.inf if job.function.has_free_rows else VERY_FEW_WIRES
+        return self._is_past_mapping(most_wires) and self.best().network is network
+
+    def _is_past_mapping(self, most_wires: float) -> bool:
+        """Whether to settle for an arithmetic form.
+
+        Mapping seldom beats one. It gets a try only if the form has hidden neurons to spare, and
+        the source has at most so many wires.
+        """
+        if not self.entries or not self._is_shallow_enough(best := self.best().network):
+            return False
+        hidden = best.size() - len(best.outputs)
+        spare = len(best.outputs) if best.depth() <= 2 else 1  # A carry each, or one overflow.
+        return hidden <= spare or self._job.source.wires() > most_wires
 
     def _words(self) -> list[tuple[Sequence[int], Network]]:
         """The places of outputs that are proved to be the digits of a sum, and neurons for them."""
@@ -220,11 +165,11 @@ class _Contest:
             return []
         for word in words_in(job.function.values(), job.function.supports(), job.deadline):
             network = digit_network(word, source.inputs, job.bounds, job.depth)
-            if not network or not self._is_on_time(network):
+            if not network or not self._is_shallow_enough(network):
                 continue
             others = [place for place in range(len(source.outputs)) if place not in word.outputs]
             freed = source.wires() - source.part(others).wires()
-            repays = source.wires() <= _FEW_WIRES or network.size() * _WIRES_A_NEURON <= freed
+            repays = source.wires() <= FEW_WIRES or network.size() * _WIRES_A_NEURON <= freed
             inputs = len({position for term in word.weights for position in term})
             patience = _SIMULATED_SECONDS if inputs <= _SIMULATED_INPUTS else SEARCH_SECONDS
             if repays and is_proved(word, source, job.seconds(0.5, patience)):
@@ -239,43 +184,42 @@ class _Contest:
             self._enter(Found(design))
             if design not in designs:
                 designs.append(design)
-        first, *others = sorted(designs, key=Network.wires)
-        most = min(3 * first.wires(), _FEW_WIRES)
-        return [first, *(design for design in others if design.wires() <= most)][:_RIVALS]
+        return worth_mapping(designs)
 
-    def _map_all(self, designs: Sequence[Network], progress: Progress) -> None:
-        """Rival designs get a few steps each. Then a small winner is mapped afresh."""
-        is_small = designs[0].wires() <= _FEW_WIRES
-        part = 1 / (len(designs) + is_small)
-        for done, design in enumerate(designs):
-            steps = _TRIAL_STEPS if len(designs) > 1 else None
-            self._map(design, share(progress, done * part, (done + 1) * part), steps)
-        again, progress = is_small, share(progress, 1 - part, 1)
-        while again and not (best := self.best()).reference:
-            self._map(best.network, progress, limits=best.limits)
-            # Each time balances the graph once more, which is worth repeating while depth is short.
-            depth, progress = self.best().network.depth(), unreported
-            again = max(self._job.depth, 2) < depth < best.network.depth()
-
-    def _map(
-        self,
-        design: Network,
-        progress: Progress,
-        steps: int | None = None,
-        limits: Bounds | None = None,
-    ) -> None:
-        mapped = islice(self._mappings(design, progress), steps)
-        while not self._has_minimum() and (step := next(mapped, None)):
-            self._enter(Found(step.network, limits=step.limits or limits))
-
-    def _mappings(self, design: Network, progress: Progress = unreported) -> Iterator[Mapped]:
+    def _map(self) -> None:
         job = self._job
-        return mappings(design, job.bounds, job.depth, job.deadline, progress)
+        steps = best_mappings(self._designs, job.bounds, job.depth, job.deadline)
+        for done, (network, limits) in enumerate(steps, 1):
+            self._enter(Found(network, limits=limits))
+            share(job.progress, 0.1, 0.8)(done, done + 1)  # How many steps follow is not known.
+            if self.best().minimal:
+                return
 
-    def _search(self, seconds: float, progress: Progress) -> None:
+    def _remap(self) -> None:
+        """Map the best network afresh: as gates, it has shapes that its design had not.
+
+        That is cheap if it is very small. Each time also balances the gates once more, which is
+        worth repeating while that brings the depth nearer to its bound.
+        """
+        job, best, last_depth = self._job, self.best(), math.inf
+        again = best.network.wires() <= VERY_FEW_WIRES and not will_prune(best.network, job.bounds)
+        while not best.reference and self._designs[0].wires() <= FEW_WIRES:
+            if not (again or max(job.depth, 2) < best.network.depth() < last_depth):
+                return
+            steps = mappings(best.network, job.bounds, job.depth, job.deadline)
+            self._follow(Found(network, limits=limits or best.limits) for network, limits in steps)
+            again, best, last_depth = False, self.best(), best.network.depth()
+
+    def _prune(self) -> None:
         job, best = self._job, self.best()
-        if best.minimal:
-            return
-        clock = Clock(seconds, progress)
-        network, minimal = minimised(job.function.table, best.network, job.bounds, job.depth, clock)
-        self._enter(Found(network, minimal))
+        if can_prune(best.network) and not best.minimal:
+            limits = merge_limits(job.bounds)
+            steps = prunings(best.network, job.function.table, limits, job.depth, job.deadline)
+            self._follow(Found(network, limits=best.limits) for network in steps)
+
+    def _search(self, fraction: float) -> None:
+        job, best = self._job, self.best()
+        if not best.minimal:
+            clock = job.search_clock(fraction, share(job.progress, 0.8, 1))
+            table = job.function.table
+            self._enter(Found(*minimised(table, best.network, job.bounds, job.depth, clock)))

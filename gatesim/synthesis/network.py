@@ -44,7 +44,8 @@ class Threshold(NamedTuple):
         return cls.of((weight for weight, _ in terms), least).reading([x for _, x in terms])
 
     def sources(self) -> tuple[int, ...]:
-        return tuple(sorted(self.weights))
+        """In rising order. A constant counts as reading signal 0, so that there is always one."""
+        return tuple(sorted(self.weights)) or (0,)
 
     def largest_weight(self) -> int:
         return max(map(abs, self.weights.values()), default=0)
@@ -116,6 +117,14 @@ class Network:
 
     def depth(self) -> int:
         return max(self.depths().values())
+
+    def dues(self, depth: float) -> dict[int, float]:
+        """For each signal, the most depth that it may have if the outputs are to be within this."""
+        dues = dict.fromkeys([*range(self.inputs + 1), *self.neurons], depth)
+        for signal, neuron in reversed([*self.neurons.items()]):
+            for source in neuron.weights:
+                dues[source] = min(dues[source], dues[signal] - 1)
+        return dues
 
     def shown(self) -> set[int]:
         """The signals that are outputs, either way up."""

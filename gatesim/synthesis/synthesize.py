@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from gatesim.checking.check import CheckResult, check
 from gatesim.checking.copies.neurons import namesakes_agree
-from gatesim.data.sources import Chosen
+from gatesim.data.sources import Chosen, is_table
 from gatesim.model.circuit import Circuit
 from gatesim.model.clock import Clock, OutOfTime, share
 from gatesim.model.errors import CircuitError, Note, counted
@@ -20,8 +20,10 @@ from gatesim.model.progress import Progress, unreported
 from gatesim.synthesis.circuits import as_circuit, computed_outputs
 from gatesim.synthesis.exact.refutation import Refutation, refutation
 from gatesim.synthesis.function import INTEGER_INPUTS, TABLE_INPUTS, Function
-from gatesim.synthesis.methods import Found, Job, fewest, one_each
+from gatesim.synthesis.job import Found, Job
+from gatesim.synthesis.methods import fewest
 from gatesim.synthesis.network import Bounds
+from gatesim.synthesis.one_each import one_each
 from gatesim.synthesis.quantisation import hardened, quantised
 from gatesim.synthesis.specification import Spec, specified, two_valued
 
@@ -107,6 +109,8 @@ def synthesize(
             "--keep-structure changes only weights, so it takes no other aim or bound than "
             "--max-weight"
         )
+    if keep_structure and (inputs or target or is_table(spec, bare=True)):
+        raise CircuitError("--keep-structure needs a circuit: a table has no neurons to keep")
     circuit = specified(spec, inputs, target)
     if not circuit.outputs:
         raise CircuitError(f"there is nothing to synthesise: {circuit.name} has no outputs")
@@ -283,4 +287,4 @@ def _check_options(
     if optimize not in ("size", "depth"):
         raise CircuitError(f"cannot optimize `{optimize}`", fix="Choose size or depth.")
     if timeout is not None and not timeout > 0:
-        raise CircuitError(f"the timeout must be more than 0 seconds, not {timeout}")
+        raise CircuitError(f"the timeout must be more than 0 seconds, not {timeout:g}")

@@ -53,9 +53,10 @@ def rounded_neuron(rows: Rows, high: Mask, bounds: Bounds) -> Threshold | None:
     """Rounds the best real weights. That is quicker, but can miss a neuron under bounds."""
     if high.all() or not high.any():
         return minimal_neuron(rows, high, bounds).neuron
-    if (weights := _Search(rows, high, bounds.weight).solve()) is None:
+    if (weights := _Search(rows, high, bounds.weight).solve(widest=2 + bounds.fanin)) is None:
         return None
-    scales = (*_SCALES, 2 * len(weights))  # The last outweighs any rounding.
+    enough = 2 * int(np.abs(rows).max(axis=0).sum())  # This scale outweighs any rounding.
+    scales = (*_SCALES, *(1 << doublings for doublings in range(4, enough.bit_length() + 1)))
     scaled = (_rounded(weights * scale, rows, high, bounds) for scale in scales)
     return next(filter(None, scaled), None)
 
@@ -63,7 +64,8 @@ def rounded_neuron(rows: Rows, high: Mask, bounds: Bounds) -> Threshold | None:
 def _rounded(weights: Floats, rows: Rows, high: Mask, bounds: Bounds) -> Threshold | None:
     """The nearest whole weights, if in whole numbers they prove right and within the bounds."""
     whole = weights.round().astype(np.int64)
-    sums = rows @ whole
+    read = np.flatnonzero(whole)
+    sums = rows[:, read] @ whole[read]
     least, most = int(sums[~high].max()) + 1, int(sums[high].min())
     neuron = Threshold({i: w for i, w in enumerate(whole.tolist()) if w}, (least + most) // 2)
     return neuron if least <= most and bounds.allow(neuron.weights.values()) else None
@@ -89,11 +91,20 @@ class _Search:
         matrix = np.column_stack([signed, -signed, -signs])
         self.rows = RowGeneration(self.program, matrix, 1.0 - high, hardest)
 
-    def solve(self, seconds: float = math.inf) -> Floats | None:
-        """The best weights that are right on every row."""
-        if (solution := self.rows.solve(seconds)) is None:
-            return None
-        return solution[: self.columns] - solution[self.columns : 2 * self.columns]
+    def solve(self, seconds: float = math.inf, widest: float = math.inf) -> Floats | None:
+        """The best weights that are right on every row.
+
+        It gives up once the rows so far take more than `widest` weights. More seldom take fewer.
+        """
+
+        def weights(solution: Floats) -> Floats:
+            return solution[: self.columns] - solution[self.columns : 2 * self.columns]
+
+        def is_too_wide(solution: Floats) -> bool:
+            return bool(np.count_nonzero(np.abs(weights(solution)) > TOLERANCE) > widest)
+
+        found = self.rows.solve(seconds, lambda x: math.inf if is_too_wide(x) else TOLERANCE)
+        return None if found is None or is_too_wide(found) else weights(found)
 
     def limit_fanin(self, fanin: int) -> None:
         """Give each column a switch, of which `fanin` may be on."""

@@ -78,7 +78,8 @@ def command(
     from gatesim.synthesis.synthesize import synthesize
 
     chosen = choose_format(format_, output, options.CIRCUIT_FORMATS)
-    spec = source.spec(inputs, target)
+    is_kept = aims["keep_structure"] and not (inputs or target)
+    spec = source.data() if is_kept else source.spec(inputs, target)
     with progress_bar("Synthesising") as progress:
         result = synthesize(spec, progress=progress, **aims)
     if result.verdict == "undecided":
@@ -94,7 +95,8 @@ def command(
     limits = ("a fan-in of", result.merged_fanin), ("weights of", result.merged_weight)
     stopped = [f"{what} {limit}" for what, limit in limits if limit]
     if stopped:
-        note(f"merging stopped at {' and '.join(stopped)}; --max-fanin and --max-weight set that")
+        advice = "a larger --max-fanin or --max-weight may save more"
+        note(f"neurons were merged only up to {' and '.join(stopped)}; {advice}")
     neurons = counted(result.neurons, "neuron")
     quality = "the proved minimum" if result.minimal else "the best found"
     if aims["keep_structure"]:

@@ -26,8 +26,7 @@ from gatesim.engine.runners.integers import simulate_outputs
 from gatesim.model.clock import Clock
 from gatesim.synthesis.network import Bounds, Threshold
 
-_SAMPLES = 64
-_RARE = 0.2  # An equation of many inputs holds on a smaller share of the rows than this.
+_SAMPLES = 1024
 _MOST_PARTIAL_SUMS = 10_000
 _MANY_READERS = 4
 _WIDER_THAN_CUTS = 9
@@ -48,27 +47,26 @@ def comparisons_in(graph: Program, bounds: Bounds, clock: Clock) -> Iterator[Com
     """The outputs and the much-read gates that compare a wide sum of the inputs with a number."""
     readers = Counter(variable_of(x) for _, *operands in graph.gates for x in operands)
     busy = [variable for variable, count in readers.most_common() if count >= _MANY_READERS]
-    work = 0
+    work, most_work = 0, min(_MOST_WORK, 3 * _DIAGRAM_WORK * len(graph.gates))
     for variable in dict.fromkeys([*busy, *map(variable_of, graph.outputs)]):
         clock.tick()
         cone = cone_of(graph, [literal_of(variable)])
         work += len(cone.gates)
         if _WIDER_THAN_CUTS <= len(cone.leaves) <= min(bounds.fanin, MOST_INPUTS):
             program, leaves = cut_out(graph, cone, [literal_of(variable)]), [0, *cone.leaves]
-            binate, share = _sampled(program)
-            is_rare, inverted = min(share, 1 - share) < _RARE, share > 0.5
-            work += _DIAGRAM_WORK * len(cone.gates) * (is_rare or not binate)
+            binate, inverted, isolated = _sampled(program)
+            work += _DIAGRAM_WORK * len(cone.gates) * (isolated or not binate)
             rare = replace(program, outputs=[inverted_if(program.outputs[0], inverted)])
             try:
                 if not binate and (neuron := _inequality(program, clock)):
                     yield Comparison(literal_of(variable), neuron.renumbered(leaves), False)
-                elif is_rare and (neuron := _equation(rare, clock)):
+                elif isolated and (neuron := _equation(rare, clock)):
                     yield Comparison(
                         literal_of(variable, inverted), neuron.renumbered(leaves), True
                     )
             except TooLarge:
                 work += _MOST_WORK // 2
-        if work >= _MOST_WORK:
+        if work >= most_work:
             return
 
 
@@ -169,7 +167,10 @@ def _solutions(weights: Sequence[int], total: int) -> int:
 class _Sampled(NamedTuple):
     binate: bool
     """Whether raising some input was seen both to raise and to lower the output."""
-    share_high: float
+    mostly_high: bool
+    isolated: bool
+    """Whether the rows with the rarer level look like the solutions of an equation: an input that
+    was seen to matter on one of them matters on all."""
 
 
 def _sampled(program: Program) -> _Sampled:
@@ -182,11 +183,14 @@ def _sampled(program: Program) -> _Sampled:
         bits * repeat ^ block << start for bits, start in zip(rows, blocks[1:], strict=True)
     ]
     (output,) = simulate_outputs(program, patterns, blocks.stop)
-    binate = False
+    mostly_high = 2 * (output & block).bit_count() > _SAMPLES
+    rare = (~output if mostly_high else output) & block
+    binate, isolated = False, True
     for bits, start in zip(rows, blocks[1:], strict=True):
         changed = (output ^ output >> start) & block
         binate |= changed & (output ^ bits) not in (0, changed)
-    return _Sampled(binate, (output & block).bit_count() / _SAMPLES)
+        isolated &= changed & rare in (0, rare)
+    return _Sampled(binate, mostly_high, isolated)
 
 
 def _structural_order(program: Program) -> list[int]:

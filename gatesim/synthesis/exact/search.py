@@ -25,6 +25,23 @@ MOST_NEURONS = 24  # Beyond this, writing the clauses alone takes seconds.
 _LONGEST_BALANCE = 4  # Clauses for m rows a side number 2m choose m.
 
 
+class Steps(Clock):
+    """A limit that is counted, so that a search stops at the same point on every machine.
+
+    A step is one slice of the solver's work, or one of its answers: some hundredths of a second.
+    """
+
+    def __init__(self, steps: float, clock: Clock) -> None:
+        super().__init__(clock.left())
+        self._steps, self._clock = steps, clock
+
+    def tick(self) -> None:
+        self._clock.tick()
+        self._steps -= 1
+        if self._steps < 0:
+            raise OutOfTime
+
+
 def network_of(
     table: CareTable, size: int, depth: float, bounds: Bounds, clock: Clock
 ) -> Network | None:

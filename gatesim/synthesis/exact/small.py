@@ -1,13 +1,15 @@
 """The fewest neurons for a function of few inputs, and the proof that they are fewest."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from gatesim.engine.boolean.program import literal_of
 from gatesim.model.clock import Clock, OutOfTime
-from gatesim.synthesis.exact.search import network_of
+from gatesim.synthesis.exact.search import Steps, network_of
 from gatesim.synthesis.function import CareTable
 from gatesim.synthesis.network import Bounds, Network, swept
 
+_EASY_STEPS = 16
 _ROOM_FOR_DEPTH = 4  # Neurons that a search for less depth may add.
 
 
@@ -22,7 +24,7 @@ def minimised(
     computed = [wire is None for wire in wires]
     rest = CareTable(table.rows, table.high[computed], table.low[computed])
 
-    def search(size: int, depth: float) -> Network | None:
+    def search(size: int, depth: float, clock: Clock) -> Network | None:
         if not (network := network_of(rest, size, depth, bounds, clock)):
             return None
         shown = iter(network.outputs)
@@ -30,10 +32,18 @@ def minimised(
 
     try:
         while best.depth() > max(depth, 2):
-            if not (flatter := search(best.size() + _ROOM_FOR_DEPTH, best.depth() - 1)):
+            if not (flatter := search(best.size() + _ROOM_FOR_DEPTH, best.depth() - 1, clock)):
                 break
             best = flatter
-        while smaller := search(best.size() - 1, max(depth, best.depth())):
+        allowed, least = max(depth, best.depth()), 1
+        # Few neurons take few clauses, so working up is quickest while the answers are easy.
+        with suppress(OutOfTime):
+            while least < best.size():
+                best = search(least, allowed, Steps(_EASY_STEPS, clock)) or best
+                least += 1
+        while least < best.size() and (
+            smaller := search(best.size() - 1, max(depth, best.depth()), clock)
+        ):
             best = smaller
     except OutOfTime:
         return best, False

@@ -1,296 +1,218 @@
-"""Simulated annealing on a cover, compiled by numba.
+"""Simulated annealing on a cover.
 
 A move gives one signal another of its neurons, or makes all of a signal's readers do without it.
-Signals come into the cover when they gain a reader, and leave it when they lose their last.
+Signals come into the cover when they gain a reader, and leave it when they lose their last. Only
+what a neuron reads matters here, so a neuron is just its sources.
 """
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+import math
+from collections.abc import Sequence
+from itertools import compress
+from random import Random
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gatesim.engine.jit import compiled
 from gatesim.model.clock import Clock
+from gatesim.synthesis.mapping.catalogue import MOST_ADDED, NEVER, WIRE_COST, Catalogue, Shortlist
+from gatesim.synthesis.mapping.choices import Sources
+from gatesim.synthesis.network import Network
 
-Ints = NDArray[np.int32]
-
-WIRE_COST = 0.02
-"""As a share of a neuron. Of two covers of one size, the narrower has more room for merging."""
-
-_NEVER = 1 << 28
-_MOST_ADDED = 24  # Signals that one move may bring in.
-_MOST_READERS = 32  # A signal that has more is never evicted.
-_SWITCHES = 2  # For each signal in each sweep.
+_HOTTEST, _COLDEST = 0.25, 0.05  # In neurons. At the first, 1 in 55 moves that add one is taken.
+_SWEEPS_PER_SHORTLIST = 4
+_SWITCHES = 4  # For each signal in each sweep. Most are turned down before they cost any time.
+_MOST_READERS = 12  # There is next to no chance that more could all do without a signal.
+_COMPARED = 3  # Neurons that are looked at after the first that would do.
 _NOISE = 0.3  # Added to the cost of a choice, so that near ties go either way.
-_SWEEPS_PER_PRICING = 8
-
-SIGNAL = np.dtype(
-    [
-        (
-            "first",
-            np.int32,
-        ),  # Its neurons are numbered from `first` up to `end`. An input has none.
-        ("end", np.int32),
-        ("chosen", np.int32),
-        ("uses", np.int32),  # Its readers in the cover, and 1 more for a port.
-        ("earliest", np.int32),  # The least depth that any cover gives it.
-        ("depth", np.int32),  # More than that of each source, which rules out loops.
-        ("due", np.int32),
-        ("readers", np.int32),  # How many it had at the start of the sweep.
-        ("planned", np.int64),  # The last move that planned to bring it in.
-        ("price", np.float64),  # About how many signals it would bring in.
-        ("turn", np.float64),
-    ],
-    align=True,
-)
 
 
-class Search(NamedTuple):
-    signals: NDArray[Any]
-    """Of SIGNAL."""
-    starts: Ints
-    sources: Ints
-    """Neuron n reads `sources[starts[n] : starts[n + 1]]`."""
-    stack: Ints
-    """Scratch space, with room for every signal."""
+class Annealer:
+    """A cover that changes in place, and stays within `depth`. The lists are by signal."""
 
+    def __init__(self, cover: Network, earliest: Sequence[int], depth: int) -> None:
+        self._earliest, self._limit, self._inputs = earliest, depth, cover.inputs
+        signals, depths = range(len(earliest)), cover.depths()
+        self._chosen: list[Sources] = [() for _ in signals]
+        for signal, neuron in cover.neurons.items():
+            self._chosen[signal] = neuron.sources()
+        self._depths = [depths.get(signal, 0) for signal in signals]
+        """More than that of each source, which rules out loops."""
+        self._uses = [int(signal <= cover.inputs) for signal in signals]
+        """Its readers in the cover, and 1 more for a port."""
+        self._add(tuple(cover.shown()))
+        self._freed: list[int] = []
+        self._shortlist = Shortlist([], [])
+        self._random = Random(len(cover.neurons)).random
 
-def anneal(
-    search: Search, shown: Iterable[int], depth: int, temperatures: Iterable[float], clock: Clock
-) -> None:
-    """Improve the `chosen` neurons of a cover within `depth`, with a sweep a temperature."""
-    signals = search.signals
-    signals["uses"], signals["price"] = signals["first"] == signals["end"], _MOST_ADDED
-    _start(search, np.array(sorted(shown), np.int32))
-    order = np.empty(len(signals), np.int32)
-    readers = np.empty((len(signals), _MOST_READERS), np.int32)
-    moved = np.empty((3, _MOST_READERS), np.int32)
-    moves = 0
-    for sweep, temperature in enumerate(temperatures):
-        clock.tick()
-        if sweep % _SWEEPS_PER_PRICING == 0:
-            _update_prices(search)
-        present = order[: _readers_first(search, order, readers)]
-        _schedule(search, present, depth)
-        present = present[np.argsort(signals["turn"][present], kind="stable")]
-        moves = _sweep(search, present, readers, moved, temperature, moves)
+    def run(self, catalogue: Catalogue, sweeps: int, clock: Clock) -> dict[int, Sources]:
+        """The sources of each signal of a small cover."""
+        for sweep in range(sweeps):
+            clock.tick()
+            if sweep % _SWEEPS_PER_SHORTLIST == 0:
+                self._freed = [0] * len(self._uses)
+                for signal in self._present():
+                    self._freed[signal] = self._needed_only_by(signal)
+                self._shortlist = catalogue.shortlist(self._uses, self._freed)
+            self._sweep(_HOTTEST + (_COLDEST - _HOTTEST) * sweep / (sweeps - 1))
+        return {signal: self._chosen[signal] for signal in self._present()}
 
+    def _present(self) -> list[int]:
+        return [*compress(range(len(self._uses)), self._uses)][self._inputs + 1 :]
 
-@compiled
-def find_earliest(search: Search) -> None:
-    signals = search.signals
-    for signal in signals:
-        signal.earliest = _NEVER * (signal.first < signal.end)
-    changed = True
-    while changed:
-        changed = False
-        for signal in signals:
-            for neuron in range(signal.first, signal.end):
-                depth = 1
-                for source in _sources(search, neuron):
-                    depth = max(depth, signals[source].earliest + 1)
-                if depth < signal.earliest:
-                    signal.earliest, changed = depth, True
-
-
-@compiled
-def _sources(search: Search, neuron: int) -> Ints:
-    return search.sources[search.starts[neuron] : search.starts[neuron + 1]]
-
-
-@compiled
-def _start(search: Search, shown: Ints) -> None:
-    np.random.seed(len(search.sources))
-    for number in shown:
-        signal = search.signals[number]
-        signal.uses += 1
-        if signal.uses == 1:
-            _count_uses(search, signal.chosen, True)
-
-
-@compiled
-def _update_prices(search: Search) -> None:
-    for signal in search.signals:
-        least = 1.0 if signal.uses else float(_MOST_ADDED)
-        for neuron in range(signal.first, signal.end):
-            if least == 1:
+    def _needed_only_by(self, signal: int) -> int:
+        lost: dict[int, int] = {}
+        gone = [signal]
+        for reader in gone:
+            for source in self._chosen[reader]:
+                lost[source] = lost.get(source, 0) + 1
+                if lost[source] == self._uses[source]:
+                    gone.append(source)
+            if len(gone) > MOST_ADDED:
                 break
-            price = 1.0
-            for number in _sources(search, neuron):
-                source = search.signals[number]
-                price += 0 if source.uses else source.price
-            least = min(least, price)
-        signal.price = least
+        return len(gone) - 1
 
+    def _sweep(self, temperature: float) -> None:
+        uses, chosen, depths = self._uses, self._chosen, self._depths
+        order, readers = self._scheduled()
+        for signal in order:
+            if not uses[signal]:
+                continue
+            self._switch(signal, temperature)
+            if uses[signal] <= _MOST_READERS:
+                still = [r for r in readers[signal] if uses[r] and signal in chosen[r]]
+                if len(still) == uses[signal]:
+                    self._evict(signal, still, temperature)
+            depths[signal] = 1 + max(map(depths.__getitem__, chosen[signal]))
 
-@compiled
-def _readers_first(search: Search, order: Ints, readers: Ints) -> int:
-    """List each signal's readers, and put the cover's neurons in `order`. Gives their number."""
-    signals = search.signals
-    for signal in signals:
-        signal.readers = 0
-    for number in range(len(signals)):
-        if signals[number].uses and signals[number].first < signals[number].end:
-            for source in _sources(search, signals[number].chosen):
-                readers[source, signals[source].readers % _MOST_READERS] = number
-                signals[source].readers += 1
-    done = size = 0
-    for number in range(len(signals)):
-        signal = signals[number]
-        signal.due = signal.readers  # Counts down as they are listed.
-        if signal.uses and not signal.readers and signal.first < signal.end:
-            order[size] = number
-            size += 1
-    while done < size:
-        for number in _sources(search, signals[order[done]].chosen):
-            signal = signals[number]
-            signal.due -= 1
-            if not signal.due and signal.first < signal.end:
-                order[size] = number
-                size += 1
-        done += 1
-    return size
+    def _scheduled(self) -> tuple[list[int], dict[int, list[int]]]:
+        """The signals in a random order, each after its sources; and the readers of each.
 
+        Each is made as late as it may be, and in its turn becomes as early as it can be. So it has
+        all the slack there is when it moves.
+        """
+        depths = self._depths
+        order = sorted(self._present(), key=depths.__getitem__, reverse=True)
+        readers: dict[int, list[int]] = {signal: [] for signal in order}
+        turns: dict[int, float] = {}
+        for signal in order:
+            if later := readers[signal]:
+                due = min(map(depths.__getitem__, later)) - 1
+                turn = min(map(turns.__getitem__, later)) - 1
+            else:
+                due = turn = self._limit
+            turns[signal] = turn - (turn - depths[signal]) * self._random()
+            depths[signal] = due
+            for source in self._chosen[signal]:
+                if source > self._inputs:
+                    readers[source].append(signal)
+        return sorted(order, key=turns.__getitem__), readers
 
-@compiled
-def _schedule(search: Search, readers_first: Ints, depth: int) -> None:
-    """Make each signal as late as it may be, and draw its turn, which comes after its sources'.
+    def _allowance(self, temperature: float) -> float:
+        """How much worse the next move may make the cover (Metropolis's rule)."""
+        return -temperature * math.log(1 - self._random())
 
-    In its turn it becomes as early as it can be. So each has all the slack there is when it moves.
-    """
-    signals = search.signals
-    for number in readers_first[::-1]:
-        signal = signals[number]
-        signal.depth, signal.due, signal.turn = _arrival(search, signal.chosen), depth, depth
-    for number in readers_first:
-        signal = signals[number]
-        signal.turn -= (signal.turn - signal.depth) * np.random.random()
-        signal.depth = signal.due
-        for source in _sources(search, signal.chosen):
-            signals[source].due = min(signals[source].due, signal.due - 1)
-            signals[source].turn = min(signals[source].turn, signal.turn - 1)
+    def _switch(self, signal: int, temperature: float) -> None:
+        uses, prices, neurons = self._uses, self._shortlist.prices, self._shortlist.neurons[signal]
+        for _ in range(min(_SWITCHES, len(neurons) - 1)):
+            old, new = self._chosen[signal], neurons[int(self._random() * len(neurons))]
+            if new == old:
+                continue
+            allowance, price = self._allowance(temperature), 0.0
+            for source in new:
+                if not uses[source]:
+                    price += prices[source]
+            if price > allowance + self._freed[signal]:
+                continue
+            if not self._plan(new, self._depths[signal], set()):
+                continue
+            if self._add(new) - self._remove(old) <= allowance:
+                self._chosen[signal] = new
+            else:
+                self._add(old)
+                self._remove(new)
 
-
-@compiled
-def _arrival(search: Search, neuron: int) -> int:
-    depth = 1
-    for source in _sources(search, neuron):
-        depth = max(depth, search.signals[source].depth + 1)
-    return depth
-
-
-@compiled
-def _sweep(
-    search: Search, present: Ints, readers: Ints, moved: Ints, temperature: float, moves: int
-) -> int:
-    """Give each signal its turn. `moves` numbers the attempts, and the new count is returned."""
-    signals = search.signals
-    movers, before, after = moved[0], moved[1], moved[2]
-    for number in present:
-        signal = signals[number]
-        for attempt in range(_SWITCHES + 1):
-            evict = attempt == _SWITCHES
-            count = signal.readers if evict else 1
-            if not signal.uses or (evict and not signal.uses == count <= _MOST_READERS):
+    def _evict(self, signal: int, readers: Sequence[int], temperature: float) -> None:
+        chosen, depths = self._chosen, self._depths
+        depth, depths[signal] = depths[signal], NEVER
+        news, planned = [], set[int]()
+        for reader in readers:
+            new = self._cheapest(reader, depths[reader], planned, without=signal)
+            if not (new and self._plan(new, depths[reader], planned)):
                 break
-            depth, change, done = signal.depth, 0.0, 0
-            signal.depth = _NEVER if evict else depth
-            while done < count:
-                moves += 1
-                movers[done] = readers[number, done] if evict else number
-                mover = signals[movers[done]]
-                if evict:
-                    neuron = _cheapest(search, mover, mover.depth, moves)
-                else:
-                    neuron = mover.first + int((mover.end - mover.first) * np.random.random())
-                if not (mover.uses and neuron >= 0 and _plan(search, movers[done], neuron, moves)):
+            news.append(new)
+        depths[signal] = depth
+        if len(news) == len(readers):
+            olds = [chosen[reader] for reader in readers]
+            if self._replace(readers, news) > self._allowance(temperature):
+                self._replace(readers, olds)
+
+    def _replace(self, signals: Sequence[int], neurons: Sequence[Sources]) -> float:
+        """Give signals of the cover these neurons, all at once. Gives the rise in cost."""
+        change = 0.0
+        for signal, new in zip(signals, neurons, strict=True):
+            old, self._chosen[signal] = self._chosen[signal], new
+            if self._uses[signal]:
+                change += self._add(new) - self._remove(old)
+        return change
+
+    def _add(self, neuron: Sources) -> float:
+        """Count a neuron into the cover, with all that it needs. Gives their cost."""
+        uses, added, cost = self._uses, [neuron], 0.0
+        for sources in added:
+            cost += 1 + WIRE_COST * len(sources)
+            for source in sources:
+                if not uses[source]:
+                    added.append(self._chosen[source])
+                uses[source] += 1
+        return cost
+
+    def _remove(self, neuron: Sources) -> float:
+        """The inverse of `_add`."""
+        uses, removed, cost = self._uses, [neuron], 0.0
+        for sources in removed:
+            cost += 1 + WIRE_COST * len(sources)
+            for source in sources:
+                uses[source] -= 1
+                if not uses[source]:
+                    removed.append(self._chosen[source])
+        return cost
+
+    def _cheapest(self, signal: int, due: int, planned: set[int], without: int = -1) -> Sources:
+        """The signal's neuron that seems to add least to the cover, and can be on time; or ()."""
+        uses, depths, earliest = self._uses, self._depths, self._earliest
+        prices, neurons = self._shortlist
+        best: Sources = ()
+        least, compared = float(MOST_ADDED), 0
+        for sources in neurons[signal]:
+            if without in sources:
+                continue
+            if best and (compared := compared + 1) > _COMPARED:
+                break
+            cost = WIRE_COST * len(sources)
+            for source in sources:
+                if uses[source] or source in planned:
+                    if depths[source] >= due:
+                        break
+                elif earliest[source] >= due or (cost := cost + prices[source]) >= least:
                     break
-                before[done], after[done], mover.chosen = mover.chosen, neuron, neuron
-                change += _count_uses(search, after[done], True)
-                done += 1
-            signal.depth = depth
-            if done == count:
-                for old in before[:done]:
-                    change -= _count_uses(search, old, False)
-                if change <= 0 or np.random.random() < np.exp(-change / temperature):
-                    continue
-                for old in before[:done]:
-                    _count_uses(search, old, True)
-            for place in range(done):
-                signals[movers[place]].chosen = before[place]
-            for new in after[:done]:
-                _count_uses(search, new, False)
-        if signal.uses:
-            signal.depth = _arrival(search, signal.chosen)
-    return moves
-
-
-@compiled
-def _count_uses(search: Search, neuron: int, adding: bool) -> float:
-    """Add a neuron to the cover or take it out, with all that only it needs. Gives their cost."""
-    stack, size, cost = search.stack, 1, 0.0
-    stack[0] = neuron
-    while size:
-        size -= 1
-        sources = _sources(search, stack[size])
-        cost += 1 + WIRE_COST * len(sources)
-        for number in sources:
-            source = search.signals[number]
-            source.uses += 1 if adding else -1
-            if source.uses == adding:
-                stack[size] = source.chosen
-                size += 1
-    return cost
-
-
-@compiled
-def _cheapest(search: Search, signal: Any, due: int, move: int) -> int:
-    """The signal's neuron that seems to add least to the cover, and can be on time; or -1."""
-    best, least = -1, float(_MOST_ADDED)
-    for neuron in range(signal.first, signal.end):
-        cost = 0.0
-        for number in _sources(search, neuron):
-            source = search.signals[number]
-            if source.uses or source.planned == move:
-                cost += WIRE_COST if source.depth < due else np.inf
             else:
-                cost += WIRE_COST + source.price if source.earliest < due else np.inf
-            if cost >= least:
-                break
-        if cost < least:
-            cost += _NOISE * np.random.random()
-        if cost < least:
-            best, least = neuron, cost
-    return best
+                if (cost := cost + _NOISE * self._random()) < least:
+                    best, least = sources, cost
+        return best
 
+    def _plan(self, neuron: Sources, due: int, planned: set[int]) -> bool:
+        """Choose neurons for all that `neuron` needs and the cover lacks, if they can be on time.
 
-@compiled
-def _plan(search: Search, mover: int, neuron: int, move: int) -> bool:
-    """Choose neurons for all that `neuron` needs and the cover lacks, if they can be on time."""
-    signals, stack, size, added = search.signals, search.stack, 1, 0
-    stack[0], signals[mover].due = mover, signals[mover].depth
-    while size:
-        signal = signals[stack[size - 1]]
-        arrival, missing = 1, -1
-        for number in _sources(search, signal.chosen if size > 1 else neuron):
-            source = signals[number]
-            if source.uses or source.planned == move:
-                arrival = max(arrival, source.depth + 1)
-            else:
-                arrival, missing = max(arrival, source.earliest + 1), number
-        if arrival > signal.due or added > _MOST_ADDED:
-            return False
-        if missing < 0:
-            size -= 1
-            if size:
-                signal.depth = arrival
-            continue
-        source = signals[missing]
-        source.planned, source.depth, source.due = move, _NEVER, signal.due - 1
-        source.chosen = _cheapest(search, source, source.due, move)
-        if source.chosen < 0:
-            return False
-        stack[size] = missing
-        size, added = size + 1, added + 1
-    return True
+        Their signals join `planned`. This is at most MOST_ADDED calls deep.
+        """
+        uses, depths = self._uses, self._depths
+        for source in neuron:
+            if not uses[source] and source not in planned:
+                planned.add(source)
+                depths[source] = NEVER
+                if len(planned) > MOST_ADDED or self._earliest[source] >= due:
+                    return False
+                needed = self._chosen[source] = self._cheapest(source, due - 1, planned)
+                if not (needed and self._plan(needed, due - 1, planned)):
+                    return False
+                depths[source] = 1 + max(map(depths.__getitem__, needed))
+            if depths[source] >= due:
+                return False
+        return True

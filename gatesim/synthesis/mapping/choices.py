@@ -14,6 +14,11 @@ _WIDEST_LOOKED_UP = 3
 Sources = tuple[int, ...]
 
 
+def merge_limits(bounds: Bounds) -> Bounds:
+    pairs = zip(bounds, MERGE_LIMITS, strict=True)
+    return Bounds(*(bound if bound < math.inf else limit for bound, limit in pairs))
+
+
 class Choices:
     """A neuron that is offered for a signal computes it on every row, whatever else is chosen.
 
@@ -22,9 +27,7 @@ class Choices:
 
     def __init__(self, inputs: int, bounds: Bounds) -> None:
         self.inputs, self.bounds = inputs, bounds
-        self.limits = Bounds(
-            *(b if b < math.inf else m for b, m in zip(bounds, MERGE_LIMITS, strict=True))
-        )
+        self.limits = merge_limits(bounds)
         self.limited = False
         """Whether MERGE_LIMITS has turned away a neuron that the bounds allow."""
         self.neurons: list[dict[Sources, Threshold]] = [{} for _ in range(inputs + 1)]

@@ -3,16 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain
-
-import numpy as np
 
 from gatesim.engine.boolean.program import variable_of
 from gatesim.model.clock import Clock
+from gatesim.synthesis.mapping.annealing import Annealer
+from gatesim.synthesis.mapping.catalogue import Catalogue
 from gatesim.synthesis.mapping.choices import Choices, Sources
 from gatesim.synthesis.network import Network, Threshold
 
-_HOTTEST, _COLDEST = 0.3, 0.05  # In neurons. At the first, 1 in 28 moves that add one is taken.
+# Ten times as many sweeps save only 1 or 2% more. So only small covers, which are quick, get more.
+_FEWEST_SWEEPS, _MOST_SWEEPS, _TURNS = 8, 32, 1200
 
 
 def cover_of(inputs: int, chosen: Mapping[int, Threshold], outputs: Sequence[int]) -> Network:
@@ -30,29 +30,18 @@ def cover_of(inputs: int, chosen: Mapping[int, Threshold], outputs: Sequence[int
     return Network(inputs, neurons, outputs)
 
 
-def improved(choices: Choices, cover: Network, depth: float, sweeps: int, clock: Clock) -> Network:
+def improved(choices: Choices, cover: Network, depth: float, clock: Clock) -> Network:
     """A small cover within `depth`, or as near to that as the choices allow."""
-    from gatesim.synthesis.mapping.annealing import SIGNAL, Search, anneal, find_earliest
-
-    every = [*chain.from_iterable(choices.neurons)]
-    ends = np.cumsum([*map(len, choices.neurons)])
-    signals = np.zeros(len(ends), SIGNAL)
-    signals["first"][1:], signals["end"] = ends[:-1], ends
-    starts = np.cumsum([0, *map(len, every)], dtype=np.int32)
-    sources = np.fromiter(chain.from_iterable(every), np.int32)
-    search = Search(signals, starts, sources, np.empty(len(signals) + 1, np.int32))
-    find_earliest(search)
-    earliest = signals["earliest"].tolist()
+    if not cover.neurons:
+        return cover
+    catalogue = Catalogue(choices)
+    earliest = catalogue.earliest()
     # With no bound, twice the present depth leaves every signal room to move.
     due = max(int(min(depth, 2 * cover.depth() + 10)), *(earliest[s] for s in cover.shown()))
     cover = _hurried(choices, cover, due, earliest)
-    for signal, neuron in cover.neurons.items():
-        place = [*choices.neurons[signal]].index(neuron.sources())
-        signals["chosen"][signal] = signals["first"][signal] + place
-    anneal(search, cover.shown(), due, np.linspace(_HOTTEST, _COLDEST, sweeps), clock)
-    numbers = signals["chosen"].tolist()
-    present = np.flatnonzero(signals["uses"]).tolist()
-    chosen = {s: choices.neurons[s][every[numbers[s]]] for s in present if choices.neurons[s]}
+    sweeps = min(max(_FEWEST_SWEEPS, _TURNS // len(cover.neurons)), _MOST_SWEEPS)
+    found = Annealer(cover, earliest, due).run(catalogue, sweeps, clock)
+    chosen = {signal: choices.neurons[signal][sources] for signal, sources in found.items()}
     return cover_of(cover.inputs, chosen, cover.outputs)
 
 

@@ -5,24 +5,24 @@ sequential mapping with priority cuts" (2007). Keeping the cuts that are thresho
 Neutzling, Matos, Reis, Ribas and Mishchenko (2015).
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from gatesim.engine.boolean.program import is_inverted, literal_of, variable_of
-from gatesim.engine.rows import packed, unpacked
+from gatesim.engine.boolean.program import is_inverted, variable_of
 from gatesim.model.clock import Clock
-from gatesim.synthesis.identify import Identifier
+from gatesim.synthesis.identify import Identifier, all_rows
 from gatesim.synthesis.mapping.choices import Choices, Sources
 from gatesim.synthesis.mapping.merging import collapsed, offer_absorbed
 from gatesim.synthesis.mapping.union import Gate, Union
 from gatesim.synthesis.network import Threshold
 
 _KEPT = 2  # Cuts of each width. The narrow ones matter too, since only they leave room to grow.
-_TRIED = 6
-_MOST_CUTS = 24
+_TRIED = 4  # Of each width, to find those.
+_MOST_CUTS = 16  # For each signal. With 24, the results are no smaller.
 _ANY_FUNCTION = 3  # A cut this narrow may be no neuron, yet be part of a wider one that is.
 
 
@@ -32,6 +32,15 @@ class Cut(NamedTuple):
     members: frozenset[int]
     leaves: Sources
     table: int
+    is_neuron: bool = True
+
+
+class _Operand(NamedTuple):
+    """A cut of a gate's operand, and whether the operand is high on just one of its rows."""
+
+    cut: Cut
+    members: frozenset[int]
+    is_and: bool
 
 
 class Cuts:
@@ -62,12 +71,10 @@ class Cuts:
     def _add(self, gate: Gate) -> None:
         signal, found = variable_of(gate.result), []
         cuts = self._cuts[signal]
-        known = {cut.members for cut in cuts}
         for cut, over_leaves in self._best_cuts(gate):
-            if cut.members not in known:
-                cuts.append(cut)
+            cuts.append(cut)
             if over_leaves:
-                found.append(over_leaves.reading([*map(literal_of, (0, *cut.leaves))]))
+                found.append(over_leaves.renumbered((0, *cut.leaves)))
                 self._choices.add(signal, found[-1])
             else:
                 self.others[signal, cut.leaves] = cut.table
@@ -77,6 +84,8 @@ class Cuts:
                 itself,
                 *sorted(rest, key=lambda cut: self._flow(cut.leaves))[: _MOST_CUTS - 1],
             )
+        if not found:
+            return
         cheap = min(found, key=lambda neuron: self._flow(neuron.weights))
         cheap = offer_absorbed(self._choices, signal, cheap, self._cheapest, self._readers)
         flow = (1 + self._flow(cheap.weights)) / max(1, self._readers[signal])
@@ -88,28 +97,51 @@ class Cuts:
 
     def _best_cuts(self, gate: Gate) -> Iterator[tuple[Cut, Threshold | None]]:
         """The best few of each width. Tables are made only for those that rank well."""
-        signal, rights = variable_of(gate.result), self._cuts[variable_of(gate.right)]
-        by_width: list[dict[frozenset[int], tuple[Cut, Cut]]] = [{} for _ in range(self._width + 1)]
-        for left in self._cuts[variable_of(gate.left)]:
-            for right in rights:
-                if len(members := left.members | right.members) <= self._width:
-                    by_width[len(members)].setdefault(members, (left, right))
-        for width, pairs in enumerate(by_width):
-            cheap = sorted((members for members in pairs if signal not in members), key=self._flow)
-            rankings = [(cheap, _KEPT if width > _ANY_FUNCTION else len(cheap))]
-            if self._timed:
-                rankings.append((sorted(cheap, key=self._depth), 1))
-            neurons: dict[frozenset[int], Threshold | None] = {}
+        is_neuron = {cut.members: cut.is_neuron for cut in self._cuts[variable_of(gate.result)]}
+        for width, pairs in sorted(self._pairs(gate).items()):
+            cheap = sorted(pairs, key=self._flow)
+            rankings = [(cheap[:_TRIED], _KEPT) if width > _ANY_FUNCTION else (cheap, len(cheap))]
+            if self._timed and width > _ANY_FUNCTION and len(cheap) > _KEPT:
+                rankings.append((sorted(cheap, key=self._depth)[:_TRIED], 1))
             for ranking, wanted in rankings:
-                for members in ranking[: _TRIED if width > 2 else None]:  # The gate's own must be.
-                    if members not in neurons:
-                        cut = _joined(gate, members, *pairs[members])
-                        neuron = neurons[members] = self._identify(cut.table, width)
+                for members in ranking:
+                    if members not in is_neuron:
+                        leaves = tuple(sorted(members))
+                        table = _joined(gate, leaves, *pairs[members])
+                        neuron = self._identify(table, width)
+                        is_neuron[members] = neuron is not None
                         if neuron or width <= _ANY_FUNCTION:
-                            yield cut, neuron
-                    wanted -= bool(neurons[members])
+                            yield Cut(members, leaves, table, neuron is not None), neuron
+                    wanted -= is_neuron[members]
                     if not wanted:
                         break
+
+    def _pairs(self, gate: Gate) -> dict[int, dict[frozenset[int], tuple[Cut, Cut]]]:
+        """By width and then by their leaves, pairs of the operands' cuts that might make a cut.
+
+        The AND of two functions of separate leaves is a neuron only if both are neurons, and one
+        is itself an AND.
+        """
+        signal, widest = variable_of(gate.result), self._width
+        lefts, rights = (self._operands(literal, signal) for literal in (gate.left, gate.right))
+        by_width: dict[int, dict[frozenset[int], tuple[Cut, Cut]]] = defaultdict(dict)
+        for left, ours, left_is_and in lefts:
+            for right, theirs, right_is_and in rights:
+                if ours.isdisjoint(theirs) and (width := len(ours) + len(theirs)) > _ANY_FUNCTION:
+                    may_fit = (left_is_and and right.is_neuron) or (right_is_and and left.is_neuron)
+                    if width > widest or not may_fit:
+                        continue
+                if len(members := ours | theirs) <= widest:
+                    by_width[len(members)].setdefault(members, (left, right))
+        return by_width
+
+    def _operands(self, literal: int, reader: int) -> list[_Operand]:
+        found = []
+        for cut in self._cuts[variable_of(literal)]:
+            if reader not in cut.members:
+                high_rows = 2 ** len(cut.leaves) - 1 if is_inverted(literal) else 1
+                found.append(_Operand(cut, cut.members, cut.table.bit_count() == high_rows))
+        return found
 
     def _hasten(self, signal: int, neurons: list[Threshold]) -> None:
         """Find the earliest neuron. By taking in its latest sources it can outgrow any cut."""
@@ -136,19 +168,25 @@ class Cuts:
         return max(map(self._depths.__getitem__, leaves), default=0)
 
 
-def _joined(gate: Gate, members: frozenset[int], left: Cut, right: Cut) -> Cut:
-    leaves = tuple(sorted(members))
-    table = _widened(left.table, is_inverted(gate.left), *map(left.members.__contains__, leaves))
-    table &= _widened(
-        right.table, is_inverted(gate.right), *map(right.members.__contains__, leaves)
-    )
-    if is_inverted(gate.result):
-        table ^= (1 << 2 ** len(leaves)) - 1
-    return Cut(members, leaves, table)
+def _joined(gate: Gate, leaves: Sources, left: Cut, right: Cut) -> int:
+    """The table of the gate's signal."""
+    a = _widened(left.table, is_inverted(gate.left), *map(left.members.__contains__, leaves))
+    b = _widened(right.table, is_inverted(gate.right), *map(right.members.__contains__, leaves))
+    return (a & b) ^ ((1 << 2 ** len(leaves)) - 1) if is_inverted(gate.result) else a & b
 
 
 @lru_cache(maxsize=1 << 17)
 def _widened(table: int, inverted: bool, *present: bool) -> int:
-    """A table, perhaps inverted, over more inputs. `present` marks those that it had."""
-    high = unpacked(table, 1 << sum(present)).reshape([1 + had for had in present])
-    return packed(np.broadcast_to(high ^ inverted, [2] * len(present)).ravel())
+    """A table, perhaps inverted, over up to 8 inputs. `present` marks those that it had.
+
+    A row's number fits in a byte, so `translate` looks up all the rows at once.
+    """
+    digits = f"{~table % (1 << 256) if inverted else table:0256b}".encode()[::-1]
+    return int(_old_rows(present).translate(digits), 2)
+
+
+@cache
+def _old_rows(present: tuple[bool, ...]) -> bytes:
+    """For each row, the last first, its number when only the inputs that are present count."""
+    rows = all_rows(len(present))[::-1, [*present]] @ 2 ** np.arange(sum(present))[::-1]
+    return bytes(rows.tolist())

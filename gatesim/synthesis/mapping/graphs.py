@@ -25,18 +25,13 @@ def rewritten(graph: Program, shallow: bool, clock: Clock) -> Program:
     sizes = graph.inputs, len(graph.outputs), len(graph.gates)
     aig: Any = AigIndexList([*sizes, *pairs, *graph.outputs]).to_aig()
     resubstitute = partial(algorithms.aig_resubstitution, preserve_depth=shallow)
-    rewrite = partial(algorithms.aig_cut_rewriting, preserve_depth=shallow)
     # With either of these options on, as by default, aigverse 0.1.7 can change the function.
     balance = partial(
         algorithms.balancing, cut_size=6, minimize_truth_table=False, sop_both_phases=False
     )
-    for improve in (
-        resubstitute,
-        rewrite,
-        balance if shallow else algorithms.sop_refactoring,
-        resubstitute,
-        rewrite,
-    ):
+    # Cut rewriting would save 1 or 2% more gates, but builds a database anew on every call.
+    shrink: list[Any] = [*2 * [resubstitute, algorithms.sop_refactoring], resubstitute]
+    for improve in [balance, resubstitute] if shallow else shrink:
         clock.tick()
         aig = improve(aig)
     listed = aig.to_index_list()

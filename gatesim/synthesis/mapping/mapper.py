@@ -18,7 +18,6 @@ from gatesim.engine.boolean.program import (
     variable_of,
 )
 from gatesim.model.clock import Clock
-from gatesim.model.progress import Progress
 from gatesim.synthesis.arithmetic.comparisons import comparisons_in
 from gatesim.synthesis.mapping.choices import Choices
 from gatesim.synthesis.mapping.cover import cover_of, improved, shallowest
@@ -38,10 +37,10 @@ class _Effort(NamedTuple):
     most_gates: float
     cut_width: int
     rounds: int
-    sweeps: int
 
 
-_EFFORTS = (_Effort(4_000, 8, 8, 100), _Effort(15_000, 6, 5, 60), _Effort(inf, 5, 3, 50))
+_EFFORTS = (_Effort(4_000, 8, 8), _Effort(15_000, 6, 5), _Effort(inf, 5, 3))
+_WORTHWHILE = 0.005  # The share of the neurons that two rounds must save to earn more.
 
 
 class Mapped(NamedTuple):
@@ -50,9 +49,7 @@ class Mapped(NamedTuple):
     """What held merging back, if that was more than the bounds."""
 
 
-def mappings(
-    design: Network, bounds: Bounds, depth: float, clock: Clock, progress: Progress
-) -> Iterator[Mapped]:
+def mappings(design: Network, bounds: Bounds, depth: float, clock: Clock) -> Iterator[Mapped]:
     """Networks that equal the design and meet the bounds: the first soon, and later ones better."""
     every = [*design.outputs, *map(literal_of, design.neurons)]
     lowered = as_ands(replace(design, outputs=every).program(clock.tick))
@@ -65,18 +62,19 @@ def mappings(
         cover = _first_cover(choices, design, lowered, depth, effort, clock)
     costs = []
     for done in range(effort.rounds + 1):
-        progress(done + effort.rounds, 2 * effort.rounds)  # The first cover takes half the time.
         if done > 1:
             offer_merges(choices, cover, clock)
         if done > 1 and done % 2 == 0:
             offer_rewrites(choices, cover, depth, clock)
         if done:
-            cover = improved(choices, cover, depth, effort.sweeps, clock)
+            cover = improved(choices, cover, depth, clock)
         network = swept(shallowest(choices, cover))
         yield Mapped(network, choices.limits if choices.limited else None)
         costs.append(network.cost(depth))
-        if len(costs) > 3 and min(costs[-2:]) >= min(costs[:-2]):
-            return
+        if len(costs) > 3:
+            late, size, levels = min(costs[:-2])
+            if min(costs[-2:]) >= (late, size - int(_WORTHWHILE * size), levels):
+                return
 
 
 def _as_it_stands(choices: Choices, design: Network) -> Network:
@@ -96,7 +94,7 @@ def _first_cover(
         lowered.outputs[len(design.outputs) :],
     )
     given = replace(lowered, outputs=outputs)
-    smaller = rewritten(rewritten(given, False, clock), False, clock)
+    smaller = rewritten(given, False, clock)
     graphs = [smaller, given, *([rewritten(smaller, True, clock)] if depth < inf else [])]
     union = united(graphs, choices, clock)
     cuts = Cuts(choices, union, effort.cut_width, depth < inf, clock)

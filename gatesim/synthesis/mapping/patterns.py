@@ -53,19 +53,28 @@ def offer_patterns(choices: Choices, union: Union, cuts: Mapping[tuple[int, Sour
 @cache
 def _pairs(table: int, inputs: int) -> list[_Pair]:
     """The best ways to make a function of two neurons: linear ones, and then narrow ones."""
-    high, rows, grid = unpacked(table, 1 << inputs), all_rows(inputs), _small_weights(inputs + 1)
-    found: dict[tuple[bool, int], list[_Pair]] = {}
-    for column, hidden in _narrow_neurons(inputs).items():
-        sums = np.column_stack([rows, unpacked(column, len(rows))]) @ grid.T.astype(float)
-        least = sums[high].min(axis=0)
-        fits = sums[~high].max(axis=0) < least
-        if fits.any():
-            linear = fits & (np.ptp(sums, axis=0) == 1)
-            best = (linear if linear.any() else fits).argmax()
-            outer = Threshold.of(grid[best].tolist(), int(least[best]))
-            rank = not linear.any(), len(hidden.weights)
-            found.setdefault(rank, []).append(_Pair(hidden, outer, bool(linear.any())))
-    return found[min(found)] if found else []
+    high, grid = unpacked(table, 1 << inputs), _small_weights(inputs + 1)
+    hiddens, sums = [*_narrow_neurons(inputs).values()], _outer_sums(inputs)
+    least = sums[high].min(axis=0)
+    fits = sums[~high].max(axis=0) < least
+    linear = fits & (np.ptp(sums, axis=0) == 1)
+    usable = linear if linear.any() else fits
+    found = []
+    for place in np.flatnonzero(usable.any(axis=1)):
+        best = usable[place].argmax()
+        outer = Threshold.of(grid[best].tolist(), int(least[place, best]))
+        found.append(_Pair(hiddens[place], outer, bool(linear.any())))
+    narrowest = min((len(pair.hidden.weights) for pair in found), default=0)
+    return [pair for pair in found if len(pair.hidden.weights) == narrowest]
+
+
+@cache
+def _outer_sums(inputs: int) -> Rows:
+    """The outer neuron's sum, by row, by hidden neuron, and by its small weights."""
+    rows, grid = all_rows(inputs), _small_weights(inputs + 1).astype(np.int8)
+    hidden = np.array([unpacked(table, len(rows)) for table in _narrow_neurons(inputs)])
+    sums: Rows = (rows @ grid[:, :-1].T)[:, None] + hidden.T[..., None] * grid[:, -1]
+    return np.ascontiguousarray(sums)
 
 
 @cache
@@ -75,7 +84,8 @@ def _narrow_neurons(inputs: int) -> dict[int, Threshold]:
     for weights in _small_weights(inputs).tolist():
         sums = all_rows(inputs) @ weights
         for least in range(1, sums.max() + 1):
-            found.setdefault(packed(sums >= least), Threshold.of(weights, least))
+            if (table := packed(sums >= least)) not in found:
+                found[table] = Threshold.of(weights, least)
     return {table: neuron for table, neuron in found.items() if len(neuron.weights) > 1}
 
 

@@ -33,11 +33,7 @@ Shape = tuple[tuple[tuple[int, ...], tuple[int, ...], int], ...]
 def offer_rewrites(choices: Choices, cover: Network, depth: float, clock: Clock) -> None:
     """Offer neurons that would let the cover lose a signal, or come nearer to `depth`."""
     rewriter, shown = _Rewriter(cover, choices.limits), cover.shown()
-    depths = rewriter.depths
-    due = dict.fromkeys(depths, max(depth, cover.depth()))
-    for signal, neuron in reversed([*cover.neurons.items()]):
-        for source in neuron.weights:
-            due[source] = min(due[source], due[signal] - 1)
+    depths, due = rewriter.depths, cover.dues(max(depth, cover.depth()))
 
     def can_do_without(reader: int, signal: int) -> bool:
         for sources in choices.neurons[reader]:

@@ -92,7 +92,7 @@ def test_limits_that_the_user_did_not_set_are_stated(command):
     for i in range(1, 40):
         chain = f"(x{i} {'and' if i % 2 else 'or'} {chain})"
     result = command("synth", "-e", f"{chain} xor z", "--max-fanin", "30")
-    assert "note: merging stopped at weights of 255;" in result.stderr
+    assert "note: neurons were merged only up to weights of 255;" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -112,3 +112,9 @@ def test_limits_that_the_user_did_not_set_are_stated(command):
 def test_what_cannot_be_done(command, arguments, status, message):
     result = command("synth", *arguments.split())
     assert result.exit_code == status and message in result.output
+
+
+def test_a_table_has_no_structure_to_keep(command, tmp_path):
+    (table := tmp_path / "and.csv").write_text("a,b,y\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
+    result = command("synth", table, "--keep-structure")
+    assert result.exit_code == 2 and "a table has no neurons to keep" in result.stderr

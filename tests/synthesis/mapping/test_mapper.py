@@ -118,3 +118,12 @@ def test_a_long_chain_over_many_inputs():
     result = gatesim.synthesize(spec)
     assert result.neurons <= length // 10
     assert (result.merged_fanin, result.merged_weight) == (32, 255)
+
+
+def test_mapping_compiles_nothing_and_gives_the_same_bytes_in_every_process():
+    script = (
+        "import sys, gatesim;"
+        "print(gatesim.dumps(gatesim.synthesize('multiplier4').circuit), 'numba' in sys.modules)"
+    )
+    first, second = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(2))
+    assert first == second and first.split()[-1] == b"False"
