@@ -138,3 +138,10 @@ def test_a_bound_that_no_weights_meet():
         max_weight=1,
     )
     assert not result and result.reason == "the smallest weights found for `y` reach 2, not 1"
+
+
+@pytest.mark.parametrize("bias", [Fraction(-7, 3), 0, 1000])
+def test_a_wide_neuron_whose_weights_are_all_zero_stays_constant(bias):
+    (neuron,) = quantised(from_weights([0] * 40, bias)).circuit.neurons()
+    assert not any(neuron.weights.values())
+    assert (neuron.bias >= 0) == (bias >= 0)

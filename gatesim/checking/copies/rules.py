@@ -22,8 +22,11 @@ Examples = tuple[NDArray[np.int8], NDArray[np.bool_]]
 
 
 def rule_of(neuron: Neuron, kinds: Mapping[str, str]) -> Rule:
-    weights, least = integer_form(neuron, kinds).in_lowest_terms()
-    return tuple(weights.values()), least
+    """Neurons that always fire, or never do, get one rule however large their biases are."""
+    form = integer_form(neuron, kinds).in_lowest_terms()
+    weights = tuple(form.weights.values())
+    lowest, highest = sum(w for w in weights if w < 0), sum(w for w in weights if w > 0)
+    return weights, min(max(form.least, lowest), highest + 1)
 
 
 def rules_agree(one: Rule, other: Rule) -> bool:
