@@ -98,7 +98,9 @@ def _least_of_fields(body: Mapping, widths: Widths, used: Size) -> tuple[int, in
         is_fixed = "use" in fixed and ("params" in fixed or "params" not in fields)
         return (used.nodes, used.edges) if is_fixed else (0, 0)
     units = _units(fixed["units"]) if "units" in fixed else 1
-    return units, units * _count(fixed.get("inputs") or fixed.get("weights"), widths)
+    if "inputs" in fixed:
+        return units, units * _count(fixed["inputs"], widths)
+    return units, _count(fixed.get("weights"), widths)
 
 
 def _units(item: Item) -> int:

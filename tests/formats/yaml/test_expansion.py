@@ -283,6 +283,14 @@ def test_a_rehearsal_refuses_no_sound_file(name, monkeypatch):
     assert rehearsed
 
 
+def test_a_rehearsal_counts_each_weight_of_a_layer_once(monkeypatch):
+    monkeypatch.setattr("gatesim.formats.yaml.library._is_worth_rehearsing", bool)
+    monkeypatch.setattr("gatesim.model.limits.EDGES", 500)
+    layer = f"{{units: 10, inputs: [x$i], weights: {[[1]] * 10}}}"
+    text = f"inputs: x0..x11\nnodes:\n  for i in 0..11:\n    h$i: {layer}"
+    assert loads(text).graph.number_of_edges() == 120
+
+
 def test_a_wide_bus_may_still_stand_for_its_members():
     text = "inputs: x0..x10000\nbuses: {x: x0..x10000}\nnodes: {y: sum(x) > 1}"
     assert set(loads(text).neuron("y").weights.values()) == {1}
