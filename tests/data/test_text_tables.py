@@ -29,6 +29,7 @@ def table(command):
     "text",
     [
         "# note / A[1..0] | Y / ~~~~~~ / 00 | 0 / 01 | 1 / 1- | 1",
+        "A1 A0 | Y / False False | False / False True | True / True x | True",
         "A[2] Y / 00 0 / 01 1 / 10 1 / 11 1",
         "A[1:0],Y / 0,0 / 1,1 / 0x2,1 / 0b11,1",
         "A Y / 00 0 / 01 1 / 1x 1",
@@ -242,3 +243,9 @@ def test_one_real_column_loses_nothing(table, command, text, message):
     Path("c.yaml").write_text("inputs: {x: real}\nnodes: {y: x > 0.5}")
     result = command("run", "c.yaml", "--data", table(text))
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_a_space_in_a_time_does_not_part_cells_between_tabs(table):
+    rows = "2024-05-01 09:30\t0\t1 / 2024-05-01 09:45\t1\t0"
+    spec = load_spec(table(f"time\ta\ty / {rows}"), inputs="a", targets="y")
+    assert plain_bits(spec) == ["10"]

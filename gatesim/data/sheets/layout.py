@@ -6,14 +6,13 @@ from collections.abc import Collection, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from gatesim.data.sheets.cells import EMPTY, folded
+from gatesim.data.sheets.cells import EMPTY, NUMERIC, folded, is_bit
 from gatesim.data.sheets.first_rows import FirstRows
 from gatesim.data.sheets.lines import ALIGNED, RULE, Row, commonest, split_rows
 from gatesim.data.spreadsheet import unprotect
 from gatesim.model.errors import CircuitError
 
 SAMPLE_LINES = 200
-_SPACED_VALUES = re.compile(r"(?<![\w.])(\d+|[-TF]) +(-?\d+|[-TF])(?![\w.])")
 
 
 class Layout(NamedTuple):
@@ -112,6 +111,13 @@ def _separator(lines: Sequence[str], wanted: Collection[str]) -> str:
         counts = {line.count(separator) for line in lines if separator in line}
         padded = separator == "\t" and any("|" in line for line in body)
         padded |= len(counts) > 1 and any("\t\t" in line for line in lines)
-        if separator in ";," or not (padded or any(map(_SPACED_VALUES.search, body))):
+        cells = (cell for line in body for cell in line.split(separator))
+        if separator in ";," or not (padded or any(map(_has_spaced_values, cells))):
             return separator
     return ALIGNED
+
+
+def _has_spaced_values(cell: str) -> bool:
+    """Whether two bits or two numbers stand side by side, as in `True False` or `0.5 2`."""
+    pairs = pairwise(cell.split())
+    return any(all(map(is_bit, pair)) or all(map(NUMERIC.fullmatch, pair)) for pair in pairs)
