@@ -140,8 +140,8 @@ def test_a_bound_that_no_weights_meet():
     assert not result and result.reason == "the smallest weights found for `y` reach 2, not 1"
 
 
-@pytest.mark.parametrize("bias", [Fraction(-7, 3), 0, 1000])
-def test_a_wide_neuron_whose_weights_are_all_zero_stays_constant(bias):
-    (neuron,) = quantised(from_weights([0] * 40, bias)).circuit.neurons()
-    assert not any(neuron.weights.values())
-    assert (neuron.bias >= 0) == (bias >= 0)
+@pytest.mark.parametrize("threshold", [Fraction(-7, 3), 0, 1000])
+def test_a_wide_neuron_whose_weights_are_all_zero_stays_constant(threshold):
+    circuit = quantised(from_weights([0] * 40, threshold)).circuit
+    assert not any(all_weights(circuit))
+    assert gatesim.evaluate(circuit, [0] * 40) == {"y": threshold <= 0}
