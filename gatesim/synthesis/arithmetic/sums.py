@@ -28,7 +28,8 @@ from gatesim.synthesis.network import Network, with_plain_outputs
 _SAMPLES = 256
 _MOST_INPUTS = 1024
 _MOST_MULTIPLIED_INPUTS = 128
-_CANDIDATES = 4  # For each next digit, of the outputs that read fewest inputs.
+_NARROWEST = 4  # A next digit is sought among the outputs as narrow as the fourth narrowest.
+_MOST_CANDIDATES = 64
 
 Term = tuple[int, ...]
 """The product of the inputs at these positions, rising. The empty one is the constant 1."""
@@ -52,9 +53,7 @@ def words_in(program: Program, supports: Sequence[int], clock: Clock) -> Iterato
         candidates = [first] if first in unused else []
         while longer := lifting.extended(words[-1], candidates):
             words.append(longer)
-            support = supports[longer.outputs[-1]]
-            wider = (output for output in unused if supports[output] & support == support)
-            candidates = [o for o in wider if o not in longer.outputs][:_CANDIDATES]
+            candidates = _next_digits(longer, unused, supports)
         # Any simple outputs pass for digits. It is a carry through several that shows a sum.
         while len(words) > 1 and simple[words[-1].outputs[-1]]:
             words.pop()
@@ -63,6 +62,20 @@ def words_in(program: Program, supports: Sequence[int], clock: Clock) -> Iterato
             unused = [output for output in unused if output not in outputs]
             modulus = 1 << len(outputs)
             yield Word(outputs, {t: w - modulus * (2 * w > modulus) for t, w in weights.items()})
+
+
+def _next_digits(word: Word, unused: Sequence[int], supports: Sequence[int]) -> list[int]:
+    """The outputs that read all that the last digit does and little more, nearest ports first."""
+    last = word.outputs[-1]
+    wider = [output for output in unused if supports[output] & supports[last] == supports[last]]
+    widths = {
+        output: supports[output].bit_count() for output in wider if output not in word.outputs
+    }
+    widest = max(sorted(widths.values())[:_NARROWEST], default=0)
+    narrow = [output for output, width in widths.items() if width <= widest]
+    return sorted(narrow, key=lambda output: (widths[output], abs(output - last)))[
+        :_MOST_CANDIDATES
+    ]
 
 
 def is_proved(word: Word, source: Network, seconds: float) -> bool:
@@ -118,9 +131,14 @@ class _Lifting:
                 continue
             self._clock.tick()
             weights, digit = dict(word.weights), carry
-            for term, high in self._probed(output, degree):
-                parts = {(), term, *((position,) for position in term)}
-                if sum(weights.get(part, 0) for part in parts) >> place & 1 != high:
+            terms, values = self._probed(self._supports[output], degree)
+            for term, high in zip(
+                terms, unpacked(values[output], len(terms)).tolist(), strict=True
+            ):
+                total = weights.get(term, 0) + (weights.get((), 0) if term else 0)
+                if len(term) == 2:
+                    total += weights.get(term[:1], 0) + weights.get(term[1:], 0)
+                if total >> place & 1 != high:
                     weights[term] = weights.get(term, 0) + (1 << place)
                     digit ^= self._pattern(term)
             if digit == self._samples[output]:
@@ -142,9 +160,13 @@ class _Lifting:
             carry = (carry + column) // 2
         return packed(carry % 2 > 0)
 
-    def _probe(self, output: int, degree: int) -> list[tuple[Term, bool]]:
-        """The output on each row where just the inputs of one term are high, short terms first."""
-        support, shown = self._supports[output], [self._program.outputs[output]]
+    def _probe(self, support: int, degree: int) -> tuple[list[Term], dict[int, int]]:
+        """The terms over a support, short ones first, and the values of the outputs that have it.
+
+        Bit r of a value is for the row on which just the inputs of term r are high.
+        """
+        outputs = [output for output, its in enumerate(self._supports) if its == support]
+        shown = [self._program.outputs[output] for output in outputs]
         positions = [*set_bits(support)]
         terms = [term for size in range(degree + 1) for term in combinations(positions, size)]
         patterns = [0] * self._program.inputs
@@ -153,5 +175,5 @@ class _Lifting:
                 patterns[position] |= 1 << row
         cone = cone_of(self._program, shown)
         given = [patterns[leaf - 1] for leaf in cone.leaves]
-        (values,) = simulate_outputs(cut_out(self._program, cone, shown), given, len(terms))
-        return [*zip(terms, unpacked(values, len(terms)).tolist(), strict=True)]
+        values = simulate_outputs(cut_out(self._program, cone, shown), given, len(terms))
+        return terms, dict(zip(outputs, values, strict=True))

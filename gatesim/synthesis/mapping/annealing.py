@@ -19,6 +19,7 @@ _HOTTEST, _COLDEST = 0.25, 0.05  # In neurons. At the first, 1 in 55 moves that 
 _SWEEPS_PER_SHORTLIST = 4
 _SWITCHES = 4  # For each signal in each sweep. Most are turned down before they cost any time.
 _MOST_READERS = 12  # There is next to no chance that more could all do without a signal.
+_SEARCHED = 24  # Of a signal's shortlist. Searching all of it gives covers of the same size.
 _COMPARED = 3  # Neurons that are looked at after the first that would do.
 _NOISE = 0.3  # Added to the cost of a choice, so that near ties go either way.
 
@@ -180,7 +181,7 @@ class Annealer:
         prices, neurons = self._shortlist
         best: Sources = ()
         least, compared = float(MOST_ADDED), 0
-        for sources in neurons[signal]:
+        for sources in neurons[signal][:_SEARCHED]:
             if without in sources:
                 continue
             if best and (compared := compared + 1) > _COMPARED:

@@ -10,7 +10,7 @@ from gatesim.synthesis.mapping.choices import Choices, Sources
 
 WIRE_COST = 0.02
 """As a share of a neuron. Of two covers of one size, the narrower has more room for merging."""
-MOST_ADDED = 12
+MOST_ADDED = 24
 """Signals that one change to a cover may bring in."""
 NEVER = 1 << 28
 """The depth of a signal that cannot be had."""

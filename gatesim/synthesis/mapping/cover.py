@@ -11,8 +11,9 @@ from gatesim.synthesis.mapping.catalogue import Catalogue
 from gatesim.synthesis.mapping.choices import Choices, Sources
 from gatesim.synthesis.network import Network, Threshold
 
-# Ten times as many sweeps save only 1 or 2% more. So only small covers, which are quick, get more.
-_FEWEST_SWEEPS, _MOST_SWEEPS, _TURNS = 8, 32, 1200
+_SWEEPS = 48
+"""Divided by the fourth root of the neurons: 15 for a hundred, and 5 for ten thousand. Ten times as
+many would save only 1 or 2% more neurons."""
 
 
 def cover_of(inputs: int, chosen: Mapping[int, Threshold], outputs: Sequence[int]) -> Network:
@@ -35,11 +36,13 @@ def improved(choices: Choices, cover: Network, depth: float, clock: Clock) -> Ne
     if not cover.neurons:
         return cover
     catalogue = Catalogue(choices)
-    earliest = catalogue.earliest()
+    # Finding these takes a pass for each level, and they matter only under a bound.
+    earliest = catalogue.earliest() if depth < math.inf else [0] * len(choices.neurons)
     # With no bound, twice the present depth leaves every signal room to move.
     due = max(int(min(depth, 2 * cover.depth() + 10)), *(earliest[s] for s in cover.shown()))
-    cover = _hurried(choices, cover, due, earliest)
-    sweeps = min(max(_FEWEST_SWEEPS, _TURNS // len(cover.neurons)), _MOST_SWEEPS)
+    if cover.depth() > due:
+        cover = _hurried(choices, cover, due, earliest)
+    sweeps = max(2, round(_SWEEPS / len(cover.neurons) ** 0.25))
     found = Annealer(cover, earliest, due).run(catalogue, sweeps, clock)
     chosen = {signal: choices.neurons[signal][sources] for signal, sources in found.items()}
     return cover_of(cover.inputs, chosen, cover.outputs)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
@@ -13,6 +12,9 @@ from gatesim.synthesis.network import Network, Threshold
 _FORMS = 2
 """How many neurons of a signal are merged with how many of each source. The work is its square."""
 _LARGEST_LISTED_SUM = 1 << 14
+
+Ratio = tuple[int, int]
+"""A numerator and a denominator, which is 0 for infinity. `Fraction` is several times slower."""
 
 
 def offer_merges(choices: Choices, cover: Network, clock: Clock) -> None:
@@ -150,17 +152,17 @@ def _mix(
     if stays_low is not None:
         lows.append((stays_low, sum(inner)))
     # Each high pair of sums must outweigh each low one, which bounds the ratio inner : outer.
-    above, below = [Fraction(0)], list[Fraction]()
+    lower, upper = (0, 1), (1, 0)
     for (outer_high, high), (outer_low, low) in product(highs, lows):
-        if high != low:
-            (above if high > low else below).append(Fraction(outer_low - outer_high, high - low))
-        elif outer_high <= outer_low:
+        if high > low and _is_less(lower, ratio := (outer_low - outer_high, high - low)):
+            lower = ratio
+        elif high < low and _is_less(ratio := (outer_high - outer_low, low - high), upper):
+            upper = ratio
+        elif high == low and outer_high <= outer_low:
             return None
-    lower = max(above)
-    upper = min(below, default=lower + 2)
-    if lower >= upper:
+    if not _is_less(lower, upper):
         return None
-    times_inner, times_outer = _simplest_between(lower, upper).as_integer_ratio()
+    times_inner, times_outer = _simplest_between(lower, upper)
     return times_outer, times_inner, min(times_outer * a + times_inner * b for a, b in highs)
 
 
@@ -178,11 +180,15 @@ def _sums_around(weights: Sequence[int], least: int) -> tuple[int | None, int | 
     return (sums % (1 << least)).bit_length() - 1, least + (upper & -upper).bit_length() - 1
 
 
-def _simplest_between(lower: Fraction, upper: Fraction) -> Fraction:
-    """The fraction with the least terms strictly between two, by their continued fractions."""
-    whole = lower // 1
-    if whole + 1 < upper:
-        return Fraction(whole + 1)
-    nearest = 1 / (upper - whole)
-    farthest = 1 / (lower - whole) if lower > whole else nearest + 2
-    return whole + 1 / _simplest_between(nearest, farthest)
+def _is_less(a: Ratio, b: Ratio) -> bool:
+    return a[0] * b[1] < b[0] * a[1]
+
+
+def _simplest_between(lower: Ratio, upper: Ratio) -> Ratio:
+    """The ratio with the least terms strictly between two, by their continued fractions."""
+    (low, low_unit), (high, high_unit) = lower, upper
+    whole, rest = divmod(low, low_unit)
+    if _is_less((whole + 1, 1), upper):
+        return whole + 1, 1
+    unit, part = _simplest_between((high_unit, high - whole * high_unit), (low_unit, rest))
+    return whole * unit + part, unit

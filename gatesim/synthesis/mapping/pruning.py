@@ -20,7 +20,7 @@ from gatesim.synthesis.weights import rounded_neuron
 # Each fit is a linear program with a column for each signal. At these limits a pass takes seconds.
 _MOST_NEURONS, _MOST_CELLS = 200, 2**19
 _LARGEST_WEIGHT = 2**40  # Floats add these exactly.
-_MOST_READERS = 3  # It is rare that more can all be fitted.
+_MOST_READERS = 12  # It is rare that more can all be fitted.
 _PATIENCE = 40  # Neurons in a row that could not be spared, after which a pass gives up.
 _WORTHWHILE = 0.03  # The share of the neurons that a pass must save to earn another.
 

@@ -81,3 +81,12 @@ def test_an_adder_that_is_wrong_on_one_row_is_not_taken_for_a_sum(netlist):
         for place in range(12)
     }
     assert gatesim.evaluate(found.circuit, row)["y[5]"] == (1234 + 3210 ^ 32) >> 5 & 1
+
+
+def test_the_digits_of_a_product_are_found_in_any_order(tmp_path):
+    """The upper half all read every input, so nothing but their values tells which is next."""
+    gatesim.save(gatesim.load("multiplier", params={"n": 9}), path := tmp_path / "product.blif")
+    text = path.read_text().replace("\\\n", "")
+    outputs = re.search(r"\.outputs (.*)", text)[1]
+    path.write_text(text.replace(outputs, " ".join(random.Random(0).sample(outputs.split(), 18))))
+    assert gatesim.synthesize(path).neurons == 9 * 9 + 17
