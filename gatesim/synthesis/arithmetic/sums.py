@@ -141,7 +141,8 @@ class _Lifting:
                 if total >> place & 1 != high:
                     weights[term] = weights.get(term, 0) + (1 << place)
                     digit ^= self._pattern(term)
-            if digit == self._samples[output]:
+            # An output that is seldom high passes for a constant, which is no sum.
+            if digit == self._samples[output] and any(weights):
                 return Word([*word.outputs, output], weights)
         return None
 

@@ -1,5 +1,6 @@
 """Arithmetic as yosys writes it, with lookahead carries and trees, and Python's as the oracle."""
 
+import math
 import random
 import re
 import subprocess
@@ -8,6 +9,9 @@ import pytest
 from functions import all_weights, largest_fanin
 
 import gatesim
+from gatesim.model.clock import Clock
+from gatesim.synthesis.arithmetic.sums import words_in
+from gatesim.synthesis.function import Function
 
 
 @pytest.fixture
@@ -90,3 +94,9 @@ def test_the_digits_of_a_product_are_found_in_any_order(tmp_path):
     outputs = re.search(r"\.outputs (.*)", text)[1]
     path.write_text(text.replace(outputs, " ".join(random.Random(0).sample(outputs.split(), 18))))
     assert gatesim.synthesize(path).neurons == 9 * 9 + 17
+
+
+def test_outputs_that_are_seldom_high_are_no_digits(corpus):
+    spec, clock = gatesim.load(corpus / "pla" / "cps.pla"), Clock(math.inf)
+    function = Function.of(spec, spec.outputs, clock)
+    assert not [*words_in(function.values(), function.supports(), clock)]
