@@ -55,3 +55,10 @@ def test_a_truth_table_reads_back_with_its_dont_cares():
     assert gatesim.check(gatesim.from_formula("F(A,B) = A + B"), frame).verdict == "different"
     assert plain_bits(gatesim.synthesize(frame).circuit)[0] in ("0100", "0101")
     assert str(gatesim.minimize(frame)).strip() == "F = B"
+
+
+def test_a_class_called_none_is_not_a_missing_value():
+    frame = pd.DataFrame({"dose": [1, 2, 8, 9, 5], "pain": ["None", "None", "Mild", "Mild", None]})
+    with pytest.warns(Note, match="1 of the 5 rows"):
+        circuit = gatesim.train(frame, drop_missing=True).circuit
+    assert circuit.classes == {"pain": ("Mild", "None")}

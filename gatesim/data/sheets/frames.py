@@ -60,7 +60,7 @@ class FrameSheet(Sheet):
         text = str(value).strip()
         if isinstance(value, float):  # One missing value makes floats of a column of integers.
             text = text.removesuffix(".0")
-        return self._missing if text in _MISSING else text
+        return self._missing if text in _MISSING and not isinstance(value, str) else text
 
 
 def _is_numbers(column: Array) -> bool:
