@@ -109,7 +109,7 @@ def synthesize(
             "--keep-structure changes only weights, so it takes no other aim or bound than "
             "--max-weight"
         )
-    if keep_structure and (inputs or target or is_table(spec, bare=True)):
+    if keep_structure and (inputs or target or is_table(spec)):
         raise CircuitError("--keep-structure needs a circuit: a table has no neurons to keep")
     circuit = specified(spec, inputs, target)
     if not circuit.outputs:

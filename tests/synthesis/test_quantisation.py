@@ -145,3 +145,8 @@ def test_a_wide_neuron_whose_weights_are_all_zero_stays_constant(threshold):
     circuit = quantised(from_weights([0] * 40, threshold)).circuit
     assert not any(all_weights(circuit))
     assert gatesim.evaluate(circuit, [0] * 40) == {"y": threshold <= 0}
+
+
+def test_a_circuit_file_needs_no_extension(tmp_path):
+    (path := tmp_path / "mine").write_text("inputs: [a, b]\nnodes: {y: 0.3*a + 0.4*b > 0.5}")
+    assert quantised(path).circuit.neuron("y").weights == {"a": 1, "b": 1}
