@@ -31,7 +31,7 @@ from gatesim.synthesis.one_each import NoNeuron, one_each
 
 # Only trying every row proves some multipliers. That is sure to end, so it is worth a longer wait.
 _SIMULATED_INPUTS, _SIMULATED_SECONDS = 32, 180
-_WIRES_A_NEURON = 6  # About what mapping makes of a netlist.
+_WIRES_PER_NEURON = 6  # About what mapping makes of a netlist.
 _FEW_NEURONS = 8  # Exact search on one input more than SMALL_INPUTS gets nowhere past this.
 
 
@@ -132,7 +132,7 @@ class _Contest:
             rest = self._designs[0].part(others)
             for network, limits in mappings(rest, job.bounds, job.depth, job.deadline):
                 self._enter(Found(joined([*words, (others, network)]), False, limits, reference))
-        return self._is_past_mapping(FEW_WIRES if others else VERY_FEW_WIRES)
+        return self._needs_no_mapping(FEW_WIRES if others else VERY_FEW_WIRES)
 
     def _by_quotient(self) -> bool:
         """Whether the outputs are a sum's leading digits, and that leaves nothing for mapping."""
@@ -144,9 +144,9 @@ class _Contest:
         self._enter(Found(network))
         # A sum with products fits any table that has few enough rows.
         most_wires = math.inf if job.function.has_free_rows else VERY_FEW_WIRES
-        return self._is_past_mapping(most_wires) and self.best().network is network
+        return self._needs_no_mapping(most_wires) and self.best().network is network
 
-    def _is_past_mapping(self, most_wires: float) -> bool:
+    def _needs_no_mapping(self, most_wires: float) -> bool:
         """Whether to settle for an arithmetic form.
 
         Mapping seldom beats one. It gets a try only if the form has hidden neurons to spare, and
@@ -169,7 +169,7 @@ class _Contest:
                 continue
             others = [place for place in range(len(source.outputs)) if place not in word.outputs]
             freed = source.wires() - source.part(others).wires()
-            repays = source.wires() <= FEW_WIRES or network.size() * _WIRES_A_NEURON <= freed
+            repays = source.wires() <= FEW_WIRES or network.size() * _WIRES_PER_NEURON <= freed
             inputs = len({position for term in word.weights for position in term})
             patience = _SIMULATED_SECONDS if inputs <= _SIMULATED_INPUTS else SEARCH_SECONDS
             if repays and is_proved(word, source, job.seconds(0.5, patience)):

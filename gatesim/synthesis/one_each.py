@@ -15,7 +15,7 @@ from gatesim.synthesis.function import Function
 from gatesim.synthesis.job import Found, Job
 from gatesim.synthesis.network import Network, Threshold, swept
 
-_SECONDS_AN_OUTPUT = 0.05
+_SECONDS_PER_OUTPUT = 0.05  # Added to the limit, so that thousands of easy outputs fit in it.
 
 
 class NoNeuron(NamedTuple):
@@ -29,7 +29,7 @@ class NoNeuron(NamedTuple):
 def one_each(job: Job, fraction: float, progress: Progress) -> Found | NoNeuron:
     """The minimal neuron for each output, or an output that has none."""
     function, inputs = job.function, len(job.function.inputs)
-    seconds = job.seconds(fraction) + _SECONDS_AN_OUTPUT * function.outputs
+    seconds = job.seconds(fraction) + _SECONDS_PER_OUTPUT * function.outputs
     clock = Clock(min(seconds, job.deadline.left()), progress)
     signals = {name: signal for signal, name in enumerate(function.inputs, 1)}
     neurons: dict[int, Threshold] = {}

@@ -28,8 +28,8 @@ from gatesim.synthesis.network import Bounds, Threshold
 
 _SAMPLES = 1024
 _MOST_PARTIAL_SUMS = 10_000
-_MANY_READERS = 4
-_WIDER_THAN_CUTS = 9
+_MANY_READERS = 4  # A comparison inside a circuit usually selects between several signals.
+_WIDER_THAN_CUTS = 9  # The mapper's cuts find the narrower ones.
 # In gates visited: about a second, which is also what it takes a diagram to outgrow its limit.
 _MOST_WORK = 200_000
 _DIAGRAM_WORK = 30  # For each gate.
@@ -47,6 +47,7 @@ def comparisons_in(graph: Program, bounds: Bounds, clock: Clock) -> Iterator[Com
     """The outputs and the much-read gates that compare a wide sum of the inputs with a number."""
     readers = Counter(variable_of(x) for _, *operands in graph.gates for x in operands)
     busy = [variable for variable, count in readers.most_common() if count >= _MANY_READERS]
+    # A small graph gets about three diagrams of its own size.
     work, most_work = 0, min(_MOST_WORK, 3 * _DIAGRAM_WORK * len(graph.gates))
     for variable in dict.fromkeys([*busy, *map(variable_of, graph.outputs)]):
         clock.tick()

@@ -11,8 +11,8 @@ from gatesim.engine.boolean.program import HIGH, inverted_if
 from gatesim.synthesis.arithmetic.sums import Word
 from gatesim.synthesis.network import Bounds, Network, Threshold, Wiring
 
-_WIDEST_BLOCK = 12
-_MOST_STEPS = 64
+_WIDEST_BLOCK = 12  # In digits. Each size is built, and weights double with each digit.
+_MOST_STEPS = 64  # Neurons for the overflow of one block.
 
 Sum = Mapping[int, int]
 """The weight of each literal. That of HIGH is the constant."""

@@ -20,7 +20,7 @@ from gatesim.synthesis.network import Bounds, Network, Threshold, Wiring
 from gatesim.synthesis.weights import Rows, rounded_neuron
 
 _MOST_DIGITS = 16  # Weights for more would be past what floats can fit.
-_ROWS_A_FIT, _MOST_FITS = 256, 8
+_ROWS_PER_FIT, _MOST_FITS = 256, 8
 
 
 class _Quotient(NamedTuple):
@@ -45,7 +45,7 @@ def quotient_network(table: CareTable, clock: Clock) -> Network | None:
     singles, pairs = ([*combinations(range(inputs), size)] for size in (1, 2))
     for products, order in product(([], pairs), (digits[::-1], digits)):
         number = 2 ** np.array(digits) @ table.high[order][:, shuffled]
-        if _neuron(singles + products, rows[:_ROWS_A_FIT], number[:_ROWS_A_FIT]):
+        if _neuron(singles + products, rows[:_ROWS_PER_FIT], number[:_ROWS_PER_FIT]):
             quotient = _with_fewest_products(singles, products, rows, number, clock)
             if quotient:
                 return _network(quotient, inputs, order)
@@ -67,7 +67,7 @@ def _with_fewest_products(
 
 def _fitted(terms: Sequence[Term], rows: Rows, number: Rows, clock: Clock) -> _Quotient | None:
     """Fit to some rows, and again with those that the fit gets wrong."""
-    taken = np.arange(min(len(rows), _ROWS_A_FIT))
+    taken = np.arange(min(len(rows), _ROWS_PER_FIT))
     for _ in range(_MOST_FITS):
         clock.tick()
         if not (neuron := _neuron(terms, rows[taken], number[taken])):
@@ -77,7 +77,7 @@ def _fitted(terms: Sequence[Term], rows: Rows, number: Rows, clock: Clock) -> _Q
         sums = _values([*weights], rows) @ np.array([*weights.values()], np.int64)
         if not len(wrong := np.flatnonzero((sums - neuron.least) // divisor != number)):
             return _Quotient(weights, neuron.least, divisor)
-        taken = np.concatenate([taken, wrong[:_ROWS_A_FIT]])
+        taken = np.concatenate([taken, wrong[:_ROWS_PER_FIT]])
     return None
 
 

@@ -9,7 +9,7 @@ from gatesim.synthesis.exact.search import Steps, network_of
 from gatesim.synthesis.function import CareTable
 from gatesim.synthesis.network import Bounds, Network, swept
 
-_EASY_STEPS = 16
+_EASY_STEPS = 16  # For each size on the way up: about a second.
 _ROOM_FOR_DEPTH = 4  # Neurons that a search for less depth may add.
 
 

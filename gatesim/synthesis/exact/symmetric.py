@@ -17,9 +17,9 @@ from gatesim.synthesis.function import SMALL_INPUTS, TABLE_INPUTS, CareTable, Fu
 from gatesim.synthesis.network import Bounds, Network, Threshold, swept
 from gatesim.synthesis.weights import Mask, minimal_neuron
 
-_SAMPLED_CELLS = 2**22
-_SHUFFLES = 32
-_MOST_SEARCHED_INPUTS = 24
+_SHUFFLES = 32  # Random rows for each count, to guess whether a wide function is symmetric.
+_SAMPLED_CELLS = 2**22  # The most bits that those rows may take.
+_MOST_SEARCHED_INPUTS = 24  # The search's clauses grow as the cube of the inputs.
 
 
 def symmetric_network(

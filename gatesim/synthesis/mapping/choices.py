@@ -9,7 +9,7 @@ from gatesim.synthesis.network import Bounds, Threshold
 MERGE_LIMITS = Bounds(fanin=32, weight=255)
 """Where the user sets no bound, merging stops here. A chain would otherwise grow without end."""
 
-_WIDEST_LOOKED_UP = 3
+_WIDEST_LOOKED_UP = 3  # Patterns ask mostly for neurons this narrow, and indexing all is slow.
 
 Sources = tuple[int, ...]
 

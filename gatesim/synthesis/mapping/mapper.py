@@ -39,6 +39,7 @@ class _Effort(NamedTuple):
     rounds: int
 
 
+# Larger graphs get narrower cuts and fewer rounds to keep the wait down.
 _EFFORTS = (_Effort(4_000, 8, 8), _Effort(15_000, 6, 5), _Effort(inf, 5, 3))
 _WORTHWHILE = 0.005  # The share of the neurons that two rounds must save to earn more.
 

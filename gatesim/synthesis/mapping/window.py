@@ -18,13 +18,12 @@ from gatesim.synthesis.mapping.choices import Choices
 from gatesim.synthesis.network import Bounds, Network, Threshold
 from gatesim.synthesis.weights import Mask, rounded_neuron
 
-_MOST_READERS = 6
-_MOST_LEAVES = 11
-_ENOUGH_LEAVES = 8
-_MOST_INNER = 20
-_MOST_SIGNALS = 48
+_MOST_READERS = 6  # Of a signal that is to be spared. Allowing more saves nothing.
+_ENOUGH_LEAVES, _MOST_LEAVES = 8, 11  # Each leaf doubles the rows. Only need goes past enough.
+_MOST_INNER = 20  # Neurons between the leaves and the target.
+_MOST_SIGNALS = 48  # Each is a column of the linear program.
 _BUSY = 100  # The readers of a signal with more than this are not searched.
-_SAMPLED_ROWS = 96
+_SAMPLED_ROWS = 96  # From which pairs of leaves are flipped, in the quick test for no neuron.
 
 Shape = tuple[tuple[tuple[int, ...], tuple[int, ...], int], ...]
 """For each neuron of a window, the target last: its sources' positions, its weights, its least."""
