@@ -11,9 +11,9 @@ from gatesim.synthesis.mapping.catalogue import Catalogue
 from gatesim.synthesis.mapping.choices import Choices, Sources
 from gatesim.synthesis.network import Network, Threshold
 
-_SWEEPS = 48
-"""Divided by the fourth root of the neurons: 15 for a hundred, and 5 for ten thousand. Ten times as
-many would save only 1 or 2% more neurons."""
+_SWEEPS, _FEWEST_SWEEPS = 48, 8
+"""The first is divided by the fourth root of the neurons, so a hundred get 15. Ten times as many
+sweeps would save only a few percent more neurons."""
 
 
 def cover_of(inputs: int, chosen: Mapping[int, Threshold], outputs: Sequence[int]) -> Network:
@@ -42,7 +42,7 @@ def improved(choices: Choices, cover: Network, depth: float, clock: Clock) -> Ne
     due = max(int(min(depth, 2 * cover.depth() + 10)), *(earliest[s] for s in cover.shown()))
     if cover.depth() > due:
         cover = _hurried(choices, cover, due, earliest)
-    sweeps = max(2, round(_SWEEPS / len(cover.neurons) ** 0.25))
+    sweeps = max(_FEWEST_SWEEPS, round(_SWEEPS / len(cover.neurons) ** 0.25))
     found = Annealer(cover, earliest, due).run(catalogue, sweeps, clock)
     chosen = {signal: choices.neurons[signal][sources] for signal, sources in found.items()}
     return cover_of(cover.inputs, chosen, cover.outputs)

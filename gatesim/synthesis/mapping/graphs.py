@@ -30,8 +30,9 @@ def rewritten(graph: Program, shallow: bool, clock: Clock) -> Program:
         algorithms.balancing, cut_size=6, minimize_truth_table=False, sop_both_phases=False
     )
     # Cut rewriting would save 1 or 2% more gates, but builds a database anew on every call.
-    shrink: list[Any] = [*2 * [resubstitute, algorithms.sop_refactoring], resubstitute]
-    for improve in [balance, resubstitute] if shallow else shrink:
+    shrink = [*2 * [resubstitute, algorithms.sop_refactoring], resubstitute]
+    passes: list[Any] = [balance, resubstitute] if shallow else shrink
+    for improve in passes:
         clock.tick()
         aig = improve(aig)
     listed = aig.to_index_list()

@@ -37,7 +37,7 @@ def can_prune(network: Network) -> bool:
 def prunings(
     network: Network, table: CareTable, bounds: Bounds, depth: float, clock: Clock
 ) -> Iterator[Network]:
-    """Ever smaller networks for the table, no deeper than `depth` or than the first."""
+    """Ever smaller networks for the table, within `depth` or else no deeper than the first."""
     depth = max(depth, network.depth())
     while True:
         before, network = network.size(), _Pruner(network, table, bounds, depth).run(clock)
