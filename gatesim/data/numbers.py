@@ -28,6 +28,7 @@ def _check_commas(columns: Sequence[Column]) -> None:
     if not commas:
         return
     sheet, is_decimal = columns[0].sheet, any(map(has_decimal_comma, commas))
+    is_decimal |= sheet.layout.shows_decimal_commas(sheet.text)
     # Spreadsheets separate by semicolons only where the comma is the decimal mark.
     is_decimal |= sheet.layout.separator == ";" and "." not in sheet.text
     doubtful = "." if is_decimal else ","

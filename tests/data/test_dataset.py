@@ -312,3 +312,8 @@ def test_numpy_and_csv_read_the_same(read, label):
         == exact_row(slow, 299)
         == list(map(Fraction, rows[299].split(",")[:2]))
     )
+
+
+def test_a_column_that_is_left_out_still_shows_the_decimal_mark(read):
+    data = read("a\tb\tkind\n3,934\t0,5\tcat\n1,250\t2,25\tdog\n", inputs=["a"])
+    assert data.features.tolist() == [[3.934], [1.25]]

@@ -13,7 +13,7 @@ from warnings import catch_warnings
 
 import numpy as np
 
-from gatesim.data.sheets.cells import EMPTY, has_decimal_comma
+from gatesim.data.sheets.cells import EMPTY
 from gatesim.data.sheets.layout import Layout
 from gatesim.data.sheets.lines import ALIGNED
 from gatesim.engine.numeric.signals import POWERS, Array, largest
@@ -37,11 +37,7 @@ class Grid:
 
     def __init__(self, text: str, layout: Layout) -> None:
         sample = [row.cells for row in layout.sample[:_SAMPLE_ROWS]]
-        self._had_commas = (
-            layout.separator != ","
-            and any(has_decimal_comma(cell) for cells in sample for cell in cells)
-            and "." not in text
-        )
+        self._had_commas = layout.shows_decimal_commas(text)
         self._text = text.replace(",", ".") if self._had_commas else text
         self._layout = layout
         columns = zip(*(cells for cells in sample if len(cells) == layout.width), strict=True)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from gatesim.data.sheets.cells import EMPTY, NUMERIC, folded, is_bit
+from gatesim.data.sheets.cells import EMPTY, NUMERIC, folded, has_decimal_comma, is_bit
 from gatesim.data.sheets.first_rows import FirstRows
 from gatesim.data.sheets.lines import ALIGNED, RULE, Row, commonest, split_rows
 from gatesim.data.spreadsheet import unprotect
@@ -31,6 +31,11 @@ class Layout(NamedTuple):
     def number(self, position: int) -> int:
         """How a person would count the column, from 1. Bars are not columns."""
         return (self.used.index(position) if self.separator in (ALIGNED, "|") else position) + 1
+
+    def shows_decimal_commas(self, text: str) -> bool:
+        """Whether the first rows have a number such as `0,5`, and the text has no point at all."""
+        cells = (cell for row in self.sample for cell in row.cells)
+        return self.separator != "," and any(map(has_decimal_comma, cells)) and "." not in text
 
 
 def first_lines(text: str) -> list[str]:
