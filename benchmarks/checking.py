@@ -1,5 +1,7 @@
 """Equivalence checking beside ABC's `cec`. Both are timed as whole commands."""
 
+from itertools import pairwise
+
 import numpy as np
 
 import gatesim
@@ -10,7 +12,7 @@ _SLOW = ("sin", "voter")  # ABC takes many seconds on these, so they are timed o
 
 def measure(folder):
     yield from _adder(folder)
-    yield _count(folder)
+    yield from _through_yosys(folder)
     yield _unrelated_networks(folder)
     data = corpus()
     yield _pair("c499 against c1355", data / "iscas/c499.bench", data / "iscas/c1355.bench")
@@ -25,9 +27,10 @@ def measure(folder):
         netlist, mapped = data / f"synthesis/{name}.blif", folder / f"{name}.th"
         run(*GATESIM, "synth", netlist, "--max-fanin", 8, "-o", mapped)
         yield _neurons(f"{name} against its fan-in 8 neurons", mapped, netlist, folder)
-    original, mapped = data / "epfl/multiplier.aig", folder / "multiplier.blif"
-    abc(f"read {original}; if -K 6; write {mapped}")
-    yield _pair("EPFL multiplier against its 6-input LUTs", original, mapped, repeats=1)
+    for name in ("multiplier", "voter", "mem_ctrl"):
+        original, mapped = data / f"epfl/{name}.aig", folder / f"{name}.blif"
+        abc(f"read {original}; if -K 6; write {mapped}")
+        yield _pair(f"EPFL {name} against its 6-input LUTs", original, mapped, repeats=1)
 
 
 def _adder(folder):
@@ -47,16 +50,32 @@ def _adder(folder):
     yield Result("32-bit adder against `a + b`", ours, "ABC `cec`", theirs)
 
 
-def _count(folder):
-    """ABC's `cec` is left out: on this pair it runs on past its own time limit."""
-    neuron, source, netlist = (folder / f"count.{suffix}" for suffix in ("yaml", "v", "blif"))
-    circuit = gatesim.from_formula("sum(x0..x63) >= 29")
-    for path in (neuron, source):
-        gatesim.save(circuit, path)
-    run(tool("yosys"), "-q", "-p", "read_verilog count.v; synth; write_blif count.blif", cwd=folder)
-    ours, output = timed(lambda: run(*GATESIM, "check", neuron, "--against", netlist))
-    assert "equal to" in output
-    return Result("A 64-input count against its Verilog, through yosys", ours)
+def _through_yosys(folder):
+    """ABC's `cec` is left out: on even the first pair it runs on past its own time limit."""
+    generator = np.random.default_rng(0)
+
+    def network(choices, *sizes):
+        layers = [
+            (generator.choice(choices, (units, inputs)), np.full(units, 0.5), "sign")
+            for inputs, units in pairwise(sizes)
+        ]
+        return gatesim.from_layers(layers, input_kind="bipolar")
+
+    circuits = {
+        "A 64-input count": gatesim.from_formula("sum(x0..x63) >= 29"),
+        "A neuron with 48 weights up to 100": network(range(-100, 101), 48, 1),
+        "A neuron with 784 weights of ±1": network([-1, 1], 784, 1),
+        "A 64-24-4 network of ±1": network([-1, 1], 64, 24, 4),
+    }
+    neurons, source, netlist = (folder / f"wide.{suffix}" for suffix in ("yaml", "v", "blif"))
+    for name, circuit in circuits.items():
+        for path in (neurons, source):
+            gatesim.save(circuit, path)
+        script = "read_verilog wide.v; synth; write_blif wide.blif"
+        run(tool("yosys"), "-q", "-p", script, cwd=folder)
+        ours, output = timed(lambda: run(*GATESIM, "check", neurons, "--against", netlist))
+        assert "equal to" in output
+        yield Result(f"{name} against its Verilog, through yosys", ours)
 
 
 def _unrelated_networks(folder):

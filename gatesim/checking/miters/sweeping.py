@@ -36,6 +36,10 @@ _FAILURES_PER_CUT = 20
 """Every so many failed proofs in a pass, the conflicts for the next are cut down."""
 _NEIGHBOURS, _MOST_NEIGHBOURS = 15, 8192
 """The rows added beside each witness, and the rows in all at which that stops."""
+_MANY_SILENT = 1000
+"""Large control logic has thousands of signals that are low on every sample. Telling those apart
+would take most of the time, so the first pass then compares only signals with the same inputs."""
+_SUPPORT_BITS = 2048
 
 
 def sweep(program: Program, samples: Samples, findings: Findings) -> Search:
@@ -44,7 +48,7 @@ def sweep(program: Program, samples: Samples, findings: Findings) -> Search:
     while findings.pending:
         program = _pending_part(program, findings)
         one_pass = _Pass(program.inputs, witnesses, conflicts)
-        outputs = yield from one_pass.rebuild(program, samples)
+        outputs = yield from one_pass.rebuild(program, samples, conflicts == _FIRST_CONFLICTS)
         yield from one_pass.settle(outputs, findings)
         program = Program(program.inputs, one_pass.logic.gates, outputs)
         conflicts *= _GROWTH
@@ -63,6 +67,14 @@ def _pending_part(program: Program, findings: Findings) -> Program:
     outputs = [x if claim in findings.pending else LOW for claim, x in enumerate(program.outputs)]
     cone = cone_of(program, outputs)._replace(leaves=range(1, program.first_gate))
     return cut_out(program, cone, outputs)
+
+
+def _supports(program: Program) -> list[int]:
+    """For each variable, a bit for each input that it reads. Past some inputs, they share bits."""
+    supports = [0, *(1 << place % _SUPPORT_BITS for place in range(program.inputs))]
+    for _, a, b, c in program.gates:
+        supports.append(supports[a >> 1] | supports[b >> 1] | supports[c >> 1])
+    return supports
 
 
 def _cut_points(program: Program) -> list[bool]:
@@ -140,14 +152,19 @@ class _Pass:
         """For each variable, the most failed proofs on any path to it."""
         witnesses.forget_values()
 
-    def rebuild(self, program: Program, samples: Samples) -> Generator[float, None, list[int]]:
+    def rebuild(
+        self, program: Program, samples: Samples, is_first: bool = False
+    ) -> Generator[float, None, list[int]]:
         """Copy the program, and give its outputs."""
         ones, first, behind = (1 << samples.size) - 1, program.first_gate, self._failures_behind
         cut_points = _cut_points(program)
-        classes: dict[int, _Candidates] = {}
+        classes: dict[tuple[int, int], _Candidates] = {}
         kept: dict[int, int] = {}  # For each variable of the copy, the literal that stands for it.
         new: list[int] = []
-        for variable, signature in enumerate(simulate(program, *samples)):
+        signatures = simulate(program, *samples)
+        by_support = is_first and signatures.count(0) > _MANY_SILENT
+        supports = _supports(program) if by_support else [0] * len(signatures)
+        for variable, signature in enumerate(signatures):
             literal = literal_of(variable)
             if variable >= first:
                 operation, a, b, c = program.gates[variable - first]
@@ -160,7 +177,8 @@ class _Pass:
                 flip = signature & 1
                 equal = literal ^ flip
                 alone = _Candidates(equal)
-                tree = classes.setdefault(signature ^ ones if flip else signature, alone)
+                key = signature ^ ones if flip else signature, supports[variable]
+                tree = classes.setdefault(key, alone)
                 if tree is not alone:
                     equal = yield from self._find_equal(equal, tree, cut_points[variable])
                     yield 0

@@ -44,6 +44,7 @@ def test_a_window_as_wide_as_the_program_finds_exactly_the_equal_pairs(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_sweeping_is_right_with_few_samples_and_little_patience(seed, monkeypatch):
     monkeypatch.setattr(sweeping, "_FIRST_CONFLICTS", 1)
+    monkeypatch.setattr(sweeping, "_MANY_SILENT", 1000 * (seed % 2))
     rng = random.Random(seed)
     logic = random_logic(rng, 10, 200)
     signals = range(2, 422)
