@@ -13,7 +13,8 @@ from gatesim.engine.runners.integers import IntegerSweep
 from gatesim.model.memory import collector_paused
 from gatesim.model.progress import Progress, unreported
 
-_BUFFER_BYTES = 48 * 2**20  # For all the chunks under way.
+_BUFFER_BYTES = 24 * 2**20
+"""For all the chunks under way. More only delays the first write, and less repeats more gates."""
 
 
 class Chunk(NamedTuple):
