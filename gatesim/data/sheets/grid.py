@@ -77,8 +77,8 @@ class Grid:
         return text.replace("\n", separator).split(separator)
 
     def _numbers(self, text: str) -> Array:
-        """By the quickest reader that can take these lines."""
-        for reader in (self._single_digits, self._short_decimals):
+        """By the quickest reader that can take these lines, and has taken all before them."""
+        for reader in (self._single_digits, self._short_decimals) if self.is_short else ():
             with suppress(ValueError, OverflowError, Warning):
                 return reader(text)
         self.is_short = False

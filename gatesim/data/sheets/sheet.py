@@ -81,7 +81,8 @@ class Sheet:
         """Whether each number is the shortest spelling of its float, so that no digit is lost."""
         if self._grid and self._grid.is_short:
             return True
-        return has_short_numbers(self.text, self.layout.separator != ",")
+        parts = self.text[:_SHORT_TEXT], self.text  # Long numbers mostly show in the first rows.
+        return all(has_short_numbers(part, self.layout.separator != ",") for part in parts)
 
     def without(self, rows: Iterable[int]) -> Sheet:
         lines, starts = list(self.lines), [line - self.first_line for line in self.row_lines]
