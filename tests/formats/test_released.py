@@ -86,3 +86,12 @@ def test_a_verilog_module_keeps_its_ports(tmp_path):
     save(circuit, tmp_path / "ports.v")
     declared = re.findall(r"(\w+put) .*?(\[.*?\]) (\w+)", (tmp_path / "ports.v").read_text())
     assert declared == [("output", "[0:2]", "s"), ("input", "[1:0]", "a"), ("input", "[2:1]", "b")]
+
+
+def test_a_verilog_module_keeps_its_signs(tmp_path):
+    circuit = load(FOLDER / "0.2-signed-saved.yaml")
+    for a in range(-2, 2):
+        outputs = evaluate(circuit, {"a": a % 4})
+        assert -4 * outputs["y[2]"] + 2 * outputs["y[1]"] + outputs["y[0]"] == -a
+    save(circuit, tmp_path / "signed.v")
+    assert re.findall(r"signed \[.*?\] (\w+)", (tmp_path / "signed.v").read_text()) == ["a", "y"]
