@@ -26,7 +26,7 @@ from gatesim.engine.boolean.program import (
     variable_of,
 )
 from gatesim.engine.rows import first_high
-from gatesim.engine.runners.integers import simulate
+from gatesim.engine.runners.integers import simulate, value_of
 from gatesim.solvers.sat import Answer, ProgramSolver
 
 # The solver's conflicts for one merge in the first pass, and the factors for each later pass and
@@ -126,7 +126,7 @@ class _Witnesses:
             leaves = [values[v] if v in values else self.patterns[v - 1] for v in cone.leaves]
             found = simulate(cut_out(program, cone), leaves, self.rows)
             values.update(zip((0, *cone.leaves, *cone.gates), found, strict=True))
-        return values[variable_of(literal)] ^ ((1 << self.rows) - 1) * is_inverted(literal)
+        return value_of(literal, values, (1 << self.rows) - 1)
 
 
 @dataclass(slots=True)

@@ -21,13 +21,12 @@ from gatesim.engine.boolean.program import (
     Program,
     cut_out,
     inverse,
-    is_inverted,
     literal_of,
     variable_of,
 )
 from gatesim.engine.boolean.threshold import Terms, at_least, positive_terms
 from gatesim.engine.conditions.arithmetic import Sum
-from gatesim.engine.runners.integers import simulate, simulate_outputs
+from gatesim.engine.runners.integers import simulate, simulate_outputs, value_of
 from gatesim.solvers.sat import Answer, ProgramSolver
 
 _WIDE_FAN_IN = 12
@@ -106,8 +105,7 @@ class _Twins:
         return None
 
     def _values_of(self, literal: int) -> int:
-        values = self._values[variable_of(literal)]
-        return values ^ ((1 << self._rows) - 1) if is_inverted(literal) else values
+        return value_of(literal, self._values, (1 << self._rows) - 1)
 
 
 def _gates_between(program: Program, sources: Collection[int], literal: int) -> Cone | None:

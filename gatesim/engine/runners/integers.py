@@ -1,6 +1,6 @@
 """The runner that needs no import: a Python integer holds one signal over many rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from gatesim.engine.boolean.program import MAJ, XOR3, Program, is_inverted, operate, variable_of
 from gatesim.engine.rows import counting_patterns
@@ -20,10 +20,11 @@ def simulate(program: Program, patterns: Sequence[int], rows: int) -> list[int]:
 
 def simulate_outputs(program: Program, patterns: Sequence[int], rows: int) -> list[int]:
     values, ones = simulate(program, patterns, rows), (1 << rows) - 1
-    return [_value_of(literal, values, ones) for literal in program.outputs]
+    return [value_of(literal, values, ones) for literal in program.outputs]
 
 
-def _value_of(literal: int, values: Sequence[int], ones: int) -> int:
+def value_of(literal: int, values: Sequence[int] | Mapping[int, int], ones: int) -> int:
+    """A literal's value, given each variable's, and `ones` with a bit for each row."""
     value = values[variable_of(literal)]
     return value ^ ones if is_inverted(literal) else value
 
@@ -66,7 +67,7 @@ class IntegerSweep:
             for output, operand in enumerate(scheduled.outputs):
                 value = values[variable_of(operand)]
                 if packed[output][0] is not value:
-                    bits = _value_of(operand, values, ones)
+                    bits = value_of(operand, values, ones)
                     packed[output] = value, bits.to_bytes(size, "little")
                 at = output * stride + number * size
                 buffer[at : at + size] = packed[output][1]
@@ -79,5 +80,5 @@ def run_packed(scheduled: Schedule, inputs: int, patterns: memoryview, size: int
     values = [0, *(int.from_bytes(pattern, "little") for pattern in given)]
     values += [0] * (scheduled.slots - len(values))
     _execute(scheduled.steps, values, ones)
-    outputs = (_value_of(operand, values, ones) for operand in scheduled.outputs)
+    outputs = (value_of(operand, values, ones) for operand in scheduled.outputs)
     return bytearray().join(bits.to_bytes(size, "little") for bits in outputs)
